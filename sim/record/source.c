@@ -1,0 +1,27 @@
+#include "sim/record/source.h"
+
+#include <glib.h>
+
+char **source_lines(const char *file)
+{
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    if (!g_file_test(file, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(file, &bytes, &length, NULL))
+        return NULL;
+
+    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)length);
+    char **lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        for (char *c = g_strchomp(*line); *c; c++)
+            if (g_ascii_iscntrl(*c) && *c != '\t')
+                *c = ' ';
+    return lines;
+}
+
+char *source_line(const char *file, int line)
+{
+    g_auto(GStrv) lines = source_lines(file);
+    return lines && line >= 1 && (guint)line <= g_strv_length(lines) ? g_strdup(lines[line - 1])
+                                                                     : NULL;
+}
