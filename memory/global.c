@@ -1,6 +1,5 @@
 #include "memory/global.h"
 
-#include <glib.h>
 #include <sys/mman.h>
 
 enum {
@@ -16,7 +15,7 @@ enum {
 struct global_memory {
     uint64_t free_bytes;
     uint64_t next_address;
-    GTree *by_pointer;
+    GTree *by_pointer, *by_address;
     GQueue freed; /* oldest first */
 };
 
@@ -50,7 +49,10 @@ void *allocation_add_notes(struct allocation *allocation, enum allocation_notes 
 
 static void release_bytes(struct allocation *allocation)
 {
-    sparse_free(allocation->data, allocation->bytes);
+    if (!allocation->mirror)
+        sparse_free(allocation->data, allocation->bytes);
+    else if (allocation->data)
+        mirror_release(allocation->mirror);
     allocation->data = NULL;
     for (int kind = 0; kind < NOTES_KINDS; kind++) {
         sparse_free(allocation->notes[kind], allocation->notes_bytes[kind]);
@@ -62,6 +64,7 @@ static void destroy_allocation(void *data)
 {
     struct allocation *allocation = data;
     release_bytes(allocation);
+    g_clear_pointer(&allocation->mirror, mirror_destroy);
     g_free(allocation->name);
     g_free(allocation);
 }
@@ -78,12 +81,14 @@ struct global_memory *global_create(uint64_t capacity_bytes)
     memory->free_bytes = capacity_bytes;
     memory->next_address = SPACING_BYTES;
     memory->by_pointer = g_tree_new_full(compare_pointers, NULL, NULL, destroy_allocation);
+    memory->by_address = g_tree_new_full(compare_pointers, NULL, NULL, NULL);
     return memory;
 }
 
 void global_destroy(struct global_memory *memory)
 {
     g_queue_clear(&memory->freed);
+    g_tree_destroy(memory->by_address);
     g_tree_destroy(memory->by_pointer);
     g_free(memory);
 }
@@ -93,55 +98,106 @@ uint64_t global_free_bytes(const struct global_memory *memory)
     return memory->free_bytes;
 }
 
+static uint64_t extent_of(uint64_t bytes)
+{
+    return (bytes / SPACING_BYTES + 2) * SPACING_BYTES;
+}
+
+static bool has_addresses(const struct global_memory *memory, uint64_t bytes)
+{
+    return bytes < DEVICE_ADDRESS_BYTES &&
+           extent_of(bytes) <= DEVICE_ADDRESS_BYTES - memory->next_address;
+}
+
+static struct allocation *add(struct global_memory *memory, struct allocation wanted)
+{
+    struct allocation *allocation = g_memdup2(&wanted, sizeof wanted);
+    allocation->address = memory->next_address;
+    memory->next_address += extent_of(allocation->bytes);
+    g_tree_insert(memory->by_pointer, (void *)allocation->pointer, allocation);
+    g_tree_insert(memory->by_address, (void *)allocation->address, allocation);
+    return allocation;
+}
+
 struct allocation *global_allocate(struct global_memory *memory, uint64_t bytes, uint64_t padding)
 {
     if (bytes > memory->free_bytes || padding > memory->free_bytes - bytes)
         return NULL;
-    uint64_t extent = (bytes / SPACING_BYTES + 2) * SPACING_BYTES;
-    uint8_t *data =
-        extent <= DEVICE_ADDRESS_BYTES - memory->next_address ? sparse_new(bytes) : NULL;
+    uint8_t *data = has_addresses(memory, bytes) ? sparse_new(bytes) : NULL;
     if (!data)
         return NULL;
     if (bytes >= SPACING_BYTES && bytes <= HUGE_PAGES_UP_TO_BYTES)
         madvise(data, bytes, MADV_HUGEPAGE);
 
-    struct allocation *allocation = g_new(struct allocation, 1);
-    *allocation = (struct allocation){.pointer = DEVICE_POINTER_BASE + memory->next_address,
-                                      .address = memory->next_address,
-                                      .bytes = bytes,
-                                      .padding_bytes = padding,
-                                      .data = data};
-    memory->next_address += extent;
     memory->free_bytes -= bytes + padding;
-    g_tree_insert(memory->by_pointer, (void *)allocation->pointer, allocation);
-    return allocation;
+    return add(memory, (struct allocation){.pointer = DEVICE_POINTER_BASE + memory->next_address,
+                                           .bytes = bytes,
+                                           .padding_bytes = padding,
+                                           .data = data});
+}
+
+struct allocation *global_allocate_mirrored(struct global_memory *memory, uint64_t bytes)
+{
+    struct mirror *mirror = has_addresses(memory, bytes) ? mirror_create(bytes) : NULL;
+    if (!mirror)
+        return NULL;
+    return add(memory, (struct allocation){.pointer = (uintptr_t)mirror->program,
+                                           .bytes = bytes,
+                                           .data = mirror->own,
+                                           .mirror = mirror});
 }
 
 void global_free(struct global_memory *memory, struct allocation *allocation)
 {
     release_bytes(allocation);
     allocation->freed = true;
-    memory->free_bytes += allocation->bytes + allocation->padding_bytes;
+    if (!allocation->mirror)
+        memory->free_bytes += allocation->bytes + allocation->padding_bytes;
     g_queue_push_tail(&memory->freed, allocation);
     if (memory->freed.length > REMEMBERED_FREES) {
         struct allocation *oldest = g_queue_pop_head(&memory->freed);
+        g_tree_remove(memory->by_address, (void *)oldest->address);
         g_tree_remove(memory->by_pointer, (void *)oldest->pointer);
     }
 }
 
+/* `above` is the allocation after it. */
+static struct allocation *last_up_to(GTree *tree, const void *key, struct allocation **above)
+{
+    GTreeNode *next = g_tree_upper_bound(tree, key);
+    GTreeNode *previous = next ? g_tree_node_previous(next) : g_tree_node_last(tree);
+    *above = next ? g_tree_node_value(next) : NULL;
+    return previous ? g_tree_node_value(previous) : NULL;
+}
+
 struct allocation *global_find(const struct global_memory *memory, const void *pointer)
 {
-    GTreeNode *next = g_tree_upper_bound(memory->by_pointer, pointer);
-    GTreeNode *previous = next ? g_tree_node_previous(next) : g_tree_node_last(memory->by_pointer);
-    struct allocation *below = previous ? g_tree_node_value(previous) : NULL;
-    struct allocation *above = next ? g_tree_node_value(next) : NULL;
-
+    struct allocation *above, *below = last_up_to(memory->by_pointer, pointer, &above);
     uintptr_t place = (uintptr_t)pointer;
-    if (below && place - below->pointer < below->bytes)
+    if (below && place - below->pointer < (below->mirror ? below->mirror->bytes + 1 : below->bytes))
         return below;
     if (!is_device_pointer(pointer))
         return NULL;
-    if (!below || (above && above->pointer - place < place - below->pointer - below->bytes))
+    if (!below || below->mirror ||
+        (above && above->pointer - place < place - below->pointer - below->bytes))
         return above;
     return below;
+}
+
+struct allocation *global_at(const struct global_memory *memory, uint64_t address)
+{
+    struct allocation *above;
+    return last_up_to(memory->by_address, (void *)address, &above);
+}
+
+GPtrArray *global_list(const struct global_memory *memory)
+{
+    GPtrArray *list = g_ptr_array_new();
+    for (GTreeNode *node = g_tree_node_first(memory->by_address); node;
+         node = g_tree_node_next(node)) {
+        struct allocation *allocation = g_tree_node_value(node);
+        if (!allocation->freed)
+            g_ptr_array_add(list, allocation);
+    }
+    return list;
 }
