@@ -17,6 +17,9 @@ struct touch {
 struct footprint *footprint_create(void);
 void footprint_destroy(struct footprint *footprint);
 void footprint_add(struct footprint *footprint, const struct touch *touch);
+/* In an order that is the same in every run. */
+void footprint_each(const struct footprint *footprint,
+                    void (*visit)(const struct touch *touch, void *context), void *context);
 
 /* Finds a byte in both that at least one writes, unless both touches are atomic. */
 bool footprint_clashes_with(const struct footprint *footprint, const struct touch *touch,

@@ -1,0 +1,194 @@
+/* A bit for each byte, behind a flag for each page that is defined throughout and one for the whole
+ * allocation. The bits under a raised flag mean nothing, so large writes never touch them. */
+#include "memory/defined.h"
+
+#include <glib.h>
+
+enum { PAGE_BYTES = 4096, WORD_BYTES = 64 };
+
+struct notes {
+    uint8_t *whole;
+    uint8_t *page;
+    uint64_t *word;
+};
+
+#define LOAD(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
+
+static uint64_t page_count(const struct allocation *allocation)
+{
+    return allocation->bytes / PAGE_BYTES + 1;
+}
+
+static uint64_t flag_bytes(const struct allocation *allocation)
+{
+    return (page_count(allocation) / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+}
+
+static struct notes notes_of(const struct allocation *allocation)
+{
+    uint8_t *bytes = allocation->notes[NOTES_DEFINED];
+    return (struct notes){bytes, bytes + 1, (uint64_t *)(bytes + flag_bytes(allocation))};
+}
+
+static bool is_whole(const struct allocation *allocation)
+{
+    const uint8_t *whole = allocation->notes[NOTES_DEFINED];
+    return !whole || LOAD(whole);
+}
+
+void defined_track(struct allocation *allocation)
+{
+    uint64_t words = allocation->bytes / WORD_BYTES + 1;
+    allocation_add_notes(allocation, NOTES_DEFINED,
+                         flag_bytes(allocation) + words * sizeof(uint64_t));
+}
+
+/* Where the unit that holds `offset` ends, or `end` if that is sooner. */
+static uint64_t unit_end(uint64_t offset, uint64_t unit_bytes, uint64_t end)
+{
+    return MIN((offset / unit_bytes + 1) * unit_bytes, end);
+}
+
+/* The bits of the bytes from `offset` to `end`, which share a word. */
+static uint64_t word_mask(uint64_t offset, uint64_t end)
+{
+    return UINT64_MAX >> (WORD_BYTES - (end - offset)) << offset % WORD_BYTES;
+}
+
+static void put_bits(uint64_t *words, uint64_t offset, uint64_t end, bool defined)
+{
+    for (uint64_t next; offset < end; offset = next) {
+        next = unit_end(offset, WORD_BYTES, end);
+        uint64_t *word = &words[offset / WORD_BYTES], mask = word_mask(offset, next);
+        if (mask == UINT64_MAX)
+            STORE(word, defined ? mask : 0);
+        else if (defined)
+            __atomic_fetch_or(word, mask, __ATOMIC_RELAXED);
+        else
+            __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
+    }
+}
+
+static void mark_run(const struct notes *notes, uint64_t offset, uint64_t end)
+{
+    for (uint64_t next; offset < end; offset = next) {
+        next = unit_end(offset, PAGE_BYTES, end);
+        uint8_t *page = &notes->page[offset / PAGE_BYTES];
+        if (next - offset == PAGE_BYTES)
+            STORE(page, 1);
+        else if (!LOAD(page))
+            put_bits(notes->word, offset, next, true);
+    }
+}
+
+void defined_mark(struct allocation *allocation, const struct region *region)
+{
+    if (is_whole(allocation))
+        return;
+    struct notes notes = notes_of(allocation);
+    if (region_bytes(region) == allocation->bytes) {
+        STORE(notes.whole, 1);
+        return;
+    }
+    uint64_t offset = region->start - allocation->address;
+    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch)
+        mark_run(&notes, offset, offset + region->run_bytes);
+}
+
+static void unmark_run(struct allocation *allocation, uint64_t offset, uint64_t end)
+{
+    struct notes notes = notes_of(allocation);
+    if (LOAD(notes.whole)) {
+        memset(notes.page, 1, page_count(allocation));
+        STORE(notes.whole, 0);
+    }
+    for (uint64_t page = offset / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
+        if (!LOAD(&notes.page[page]))
+            continue;
+        put_bits(notes.word, page * PAGE_BYTES, MIN((page + 1) * PAGE_BYTES, allocation->bytes),
+                 true);
+        STORE(&notes.page[page], 0);
+    }
+    put_bits(notes.word, offset, end, false);
+}
+
+static uint64_t find_bit(const uint64_t *words, uint64_t offset, uint64_t end, bool defined)
+{
+    for (uint64_t next; offset < end; offset = next) {
+        next = unit_end(offset, WORD_BYTES, end);
+        uint64_t word = LOAD(&words[offset / WORD_BYTES]);
+        uint64_t found = (defined ? word : ~word) & word_mask(offset, next);
+        if (found)
+            return offset - offset % WORD_BYTES + (uint64_t)__builtin_ctzll(found);
+    }
+    return end;
+}
+
+uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint64_t end,
+                      bool defined)
+{
+    if (is_whole(allocation))
+        return defined ? MIN(start, end) : end;
+    struct notes notes = notes_of(allocation);
+    uint64_t last = end - allocation->address;
+    for (uint64_t offset = start - allocation->address, next; offset < last; offset = next) {
+        next = unit_end(offset, PAGE_BYTES, last);
+        uint64_t found = !LOAD(&notes.page[offset / PAGE_BYTES])
+                             ? find_bit(notes.word, offset, next, defined)
+                         : defined ? offset
+                                   : next;
+        if (found < next)
+            return allocation->address + found;
+    }
+    return end;
+}
+
+bool defined_throughout(const struct allocation *allocation, const struct region *region)
+{
+    if (is_whole(allocation))
+        return true;
+    uint64_t start = region->start;
+    for (uint64_t run = 0; run < region->runs; run++, start += region->pitch) {
+        uint64_t end = start + region->run_bytes;
+        if (defined_find(allocation, start, end, false) < end)
+            return false;
+    }
+    return true;
+}
+
+struct hole {
+    uint64_t offset, end;
+};
+
+void defined_copy(struct allocation *to, const struct region *to_region,
+                  const struct allocation *from, const struct region *from_region)
+{
+    if (!to->notes[NOTES_DEFINED])
+        return;
+
+    /* All holes are found first, since the two regions may overlap. Either of them may have been
+     * folded into one run. */
+    g_autoptr(GArray) holes = g_array_new(false, false, sizeof(struct hole));
+    uint64_t run_bytes = MIN(to_region->run_bytes, from_region->run_bytes);
+    uint64_t runs = is_whole(from) ? 0 : MAX(to_region->runs, from_region->runs);
+    for (uint64_t run = 0; run < runs; run++) {
+        uint64_t start =
+            from_region->start + run * (from_region->runs > 1 ? from_region->pitch : run_bytes);
+        uint64_t target = to_region->start - to->address +
+                          run * (to_region->runs > 1 ? to_region->pitch : run_bytes);
+        uint64_t end = start + run_bytes;
+        for (uint64_t at = start; (at = defined_find(from, at, end, false)) < end;) {
+            struct hole hole = {.offset = target + (at - start)};
+            at = defined_find(from, at, end, true);
+            hole.end = target + (at - start);
+            g_array_append_val(holes, hole);
+        }
+    }
+
+    defined_mark(to, to_region);
+    for (guint i = 0; i < holes->len; i++) {
+        const struct hole *hole = &g_array_index(holes, struct hole, i);
+        unmark_run(to, hole->offset, hole->end);
+    }
+}

@@ -1,0 +1,229 @@
+#include "sim/check/trail.h"
+
+enum { LEAST_WAITING_LIMIT = 64 };
+
+static uint64_t distance_of(int64_t step)
+{
+    return (uint64_t)ABS(step);
+}
+
+/* Whether copies of a region that lie `distance` apart add up to one region. */
+static bool copies_line_up(const struct region *region, uint64_t distance)
+{
+    return distance &&
+           (region->runs == 1 || distance <= region->run_bytes ||
+            (distance <= region->runs * region->pitch && distance % region->pitch == 0));
+}
+
+bool trail_extend(struct trail *trail, const struct region *region, const struct stamp *stamp)
+{
+    const struct region *first = &trail->first;
+    if (region->run_bytes != first->run_bytes || region->runs != first->runs ||
+        region->pitch != first->pitch)
+        return false;
+
+    int64_t moved = (int64_t)(region->start - first->start);
+    uint32_t epochs = stamp->epoch - trail->stamp.epoch;
+    uint32_t executions = stamp->execution - trail->stamp.execution;
+    if (trail->count == 1) {
+        if (!copies_line_up(first, distance_of(moved)) || stamp->epoch < trail->stamp.epoch)
+            return false;
+        trail->address_step = moved;
+        trail->epoch_step = epochs;
+        trail->execution_step = executions;
+    } else if (moved != trail->address_step * trail->count ||
+               epochs != trail->epoch_step * trail->count ||
+               executions != trail->execution_step * trail->count) {
+        return false;
+    }
+    trail->count++;
+    return true;
+}
+
+struct trail trail_part(const struct trail *trail, uint32_t from, uint32_t count)
+{
+    struct trail part = *trail;
+    part.first.start += (uint64_t)(trail->address_step * from);
+    part.stamp.epoch += trail->epoch_step * from;
+    part.stamp.execution += trail->execution_step * from;
+    part.count = count;
+    return part;
+}
+
+struct region trail_region(const struct trail *trail)
+{
+    const struct region *first = &trail->first;
+    if (trail->count == 1)
+        return *first;
+    uint64_t distance = distance_of(trail->address_step), reach = distance * (trail->count - 1);
+    uint64_t start = trail->address_step > 0 ? first->start : first->start - reach;
+    if (first->runs == 1)
+        return region_make(start, first->run_bytes, trail->count, distance);
+    if (distance <= first->run_bytes)
+        return region_make(start, first->run_bytes + reach, first->runs, first->pitch);
+    return region_make(start, first->run_bytes, first->runs + reach / first->pitch, first->pitch);
+}
+
+static uint32_t last_epoch(const struct trail *trail)
+{
+    return trail->stamp.epoch + trail->epoch_step * (trail->count - 1);
+}
+
+struct trail trail_after(const struct trail *trail, uint32_t epoch)
+{
+    uint32_t known = epoch >= last_epoch(trail) ? trail->count
+                     : epoch < trail->stamp.epoch
+                         ? 0
+                         : (epoch - trail->stamp.epoch) / trail->epoch_step + 1;
+    return trail_part(trail, known, trail->count - known);
+}
+
+struct trail trail_first_meeting(const struct trail *trail, const struct region *region)
+{
+    struct trail rest = *trail;
+    while (rest.count > 1) {
+        struct trail half = trail_part(&rest, 0, rest.count / 2);
+        struct region bytes = trail_region(&half);
+        rest = regions_meet(&bytes, region)
+                   ? half
+                   : trail_part(&rest, half.count, rest.count - half.count);
+    }
+    return rest;
+}
+
+bool trail_is_chance(const struct trail *trail)
+{
+    return trail->count == 2 && trail->first.runs == 1 &&
+           distance_of(trail->address_step) > trail->first.run_bytes;
+}
+
+/* ---- Sets ---- */
+
+struct indexed_trail {
+    struct region_node node;
+    struct trail trail;
+    struct indexed_trail *next_stale;
+};
+
+struct insertion {
+    const struct trail_set *set;
+    const struct trail *trail;
+    struct region region;
+    struct indexed_trail *stale;
+};
+
+/* Returns false if the new trail adds nothing to the old one. */
+static bool weigh_against(struct region_node *node, void *context)
+{
+    struct insertion *insertion = context;
+    struct indexed_trail *old = (struct indexed_trail *)node;
+    const struct stamp *was = &old->trail.stamp, *is = &insertion->trail->stamp;
+    if (was->kind != is->kind || was->site != is->site)
+        return true;
+    if (was->block != is->block)
+        return !(insertion->set->sealed && insertion->set->sealed[was->block] &&
+                 region_covers(&node->region, &insertion->region));
+
+    bool grew = region_equal(&old->trail.first, &insertion->trail->first) &&
+                was->epoch == is->epoch && old->trail.count <= insertion->trail->count;
+    if ((grew || last_epoch(&old->trail) <= is->epoch) &&
+        region_covers(&insertion->region, &node->region)) {
+        old->next_stale = insertion->stale;
+        insertion->stale = old;
+    }
+    return true;
+}
+
+static void index_trail(struct trail_set *set, const struct trail *trail)
+{
+    struct insertion insertion = {set, trail, trail_region(trail)};
+    if (!region_index_search(&set->index, &insertion.region, weigh_against, &insertion))
+        return;
+
+    struct indexed_trail *kept = NULL;
+    for (struct indexed_trail *stale = insertion.stale, *next; stale; stale = next) {
+        next = stale->next_stale;
+        if (!kept && region_equal(&stale->node.region, &insertion.region)) {
+            kept = stale;
+            continue;
+        }
+        region_index_remove(&set->index, &stale->node);
+        g_free(stale);
+    }
+    if (!kept) {
+        kept = g_new(struct indexed_trail, 1);
+        kept->node.region = insertion.region;
+        region_index_add(&set->index, &kept->node);
+    }
+    kept->trail = *trail;
+}
+
+static void index_waiting(struct trail_set *set)
+{
+    for (uint32_t i = 0; i < set->waiting_count; i++)
+        index_trail(set, &set->waiting[i]);
+    set->waiting_count = 0;
+}
+
+static void add_waiting(struct trail_set *set, struct trail trail)
+{
+    if (set->waiting_count >= LEAST_WAITING_LIMIT + set->waiting_limit)
+        index_waiting(set);
+    if (set->waiting_count == set->waiting_room) {
+        set->waiting_room = MAX(2 * set->waiting_room, 4);
+        set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
+    }
+    set->waiting[set->waiting_count++] = trail;
+}
+
+void trail_set_add(struct trail_set *set, const struct trail *trail)
+{
+    if (!trail_is_chance(trail)) {
+        add_waiting(set, *trail);
+        return;
+    }
+    for (uint32_t i = 0; i < trail->count; i++)
+        add_waiting(set, trail_part(trail, i, 1));
+}
+
+struct visit {
+    trail_visitor *visit;
+    void *context;
+};
+
+static bool visit_node(struct region_node *node, void *context)
+{
+    const struct visit *visit = context;
+    return visit->visit(&((struct indexed_trail *)node)->trail, visit->context);
+}
+
+bool trail_set_search(struct trail_set *set, const struct region *region, trail_visitor *visit,
+                      void *context)
+{
+    index_waiting(set);
+    return region_index_search(&set->index, region, visit_node, &(struct visit){visit, context});
+}
+
+bool trail_set_each(const struct trail_set *set, trail_visitor *visit, void *context)
+{
+    if (!region_index_each(&set->index, visit_node, &(struct visit){visit, context}))
+        return false;
+    for (uint32_t i = 0; i < set->waiting_count; i++)
+        if (!visit(&set->waiting[i], context))
+            return false;
+    return true;
+}
+
+static bool free_node(struct region_node *node, void *unused)
+{
+    (void)unused;
+    g_free(node);
+    return true;
+}
+
+void trail_set_clear(struct trail_set *set)
+{
+    region_index_each(&set->index, free_node, NULL);
+    g_free(set->waiting);
+    *set = (struct trail_set){0};
+}

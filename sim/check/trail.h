@@ -1,0 +1,64 @@
+/* The accesses of one site in a loop. While their address, epoch and execution advance by fixed
+ * steps and their bytes add up to one region, they take the room of one, and nothing is lost. */
+#ifndef SIM_CHECK_TRAIL_H
+#define SIM_CHECK_TRAIL_H
+
+#include "memory/region_index.h"
+#include "sim/check/stamp.h"
+
+struct trail {
+    struct region first;
+    struct stamp stamp; /* of the first access */
+    int64_t address_step;
+    uint32_t epoch_step, execution_step;
+    uint32_t count;
+};
+
+static inline struct trail trail_of(const struct region *region, const struct stamp *stamp)
+{
+    return (struct trail){*region, *stamp, .count = 1};
+}
+
+/* Adds an access of the trail's site, block and kind if it is the next in line. */
+bool trail_extend(struct trail *trail, const struct region *region, const struct stamp *stamp);
+/* `count` of its accesses, from number `from`. */
+struct trail trail_part(const struct trail *trail, uint32_t from, uint32_t count);
+struct region trail_region(const struct trail *trail);
+/* Its accesses after `epoch`; the count may be 0. */
+struct trail trail_after(const struct trail *trail, uint32_t epoch);
+/* The first of its accesses that meets the region, as one does. */
+struct trail trail_first_meeting(const struct trail *trail, const struct region *region);
+
+/* Whether it is just two accesses with a gap, which any two are. Such a trail has a pitch of its
+ * own and a long span, so it is best taken apart before it is searched for or indexed. */
+bool trail_is_chance(const struct trail *trail);
+
+/* Trails that can be searched. One that a later trail stands for is dropped, so the set grows with
+ * the bytes touched and not with time. All zeros is empty. */
+struct trail_set {
+    struct region_index index;
+    /* Trails wait here until there are many or someone searches, which for an input is never. */
+    struct trail *waiting;
+    uint32_t waiting_count, waiting_room;
+    uint32_t waiting_limit; /* beyond a small minimum */
+    /* For each block, whether no other can ever be ordered after it; NULL within one block. */
+    const bool *sealed;
+};
+
+/* It returns false to stop the search. */
+typedef bool trail_visitor(const struct trail *trail, void *context);
+
+void trail_set_add(struct trail_set *set, const struct trail *trail);
+/* Both return false if they were stopped. */
+bool trail_set_search(struct trail_set *set, const struct region *region, trail_visitor *visit,
+                      void *context);
+bool trail_set_each(const struct trail_set *set, trail_visitor *visit, void *context);
+/* Leaves it empty. */
+void trail_set_clear(struct trail_set *set);
+
+static inline bool trail_set_is_empty(const struct trail_set *set)
+{
+    return !set->index.root && !set->waiting_count;
+}
+
+#endif
