@@ -25,6 +25,7 @@ struct sync_rules {
 
 struct device {
     char *name, *description;
+    char **settings; /* those that it was loaded with; ends with NULL */
     int64_t cube_cores, vector_cores;
     double clock_mhz;
     int64_t memory_bytes;
@@ -39,5 +40,10 @@ struct device {
  * is NULL, is "key=value" with dots in a nested key. */
 struct device *device_load(const char *name, const char *const *settings, GError **error);
 void device_free(struct device *device);
+
+/* The built-in devices, in order; ends with NULL. Free it with g_strfreev. */
+char **device_names(void);
+/* Appends every key with its value, as a device file that needs no base. */
+void device_describe(GString *text, const struct device *device);
 
 #endif
