@@ -167,13 +167,18 @@ static bool rounds_up(long double share, bool lower_is_odd, bool negative, pto_o
     }
 }
 
+static bool is_odd(long double whole)
+{
+    return whole < 0x1p64L && (uint64_t)whole % 2;
+}
+
 long double value_round(long double value, pto_option mode)
 {
     if (!isfinite(value))
         return value;
     long double lower = floorl(fabsl(value));
-    bool odd = floorl(lower / 2) * 2 != lower;
-    return copysignl(lower + rounds_up(fabsl(value) - lower, odd, value < 0, mode), value);
+    return copysignl(lower + rounds_up(fabsl(value) - lower, is_odd(lower), value < 0, mode),
+                     value);
 }
 
 static uint64_t convert_to_float(long double value, pto_dtype dtype, pto_option mode, bool saturate)
@@ -188,8 +193,7 @@ static uint64_t convert_to_float(long double value, pto_dtype dtype, pto_option 
     long double size = fabsl(value);
     uint64_t step = step_below(size, dtype);
     long double lower = step_size(step, dtype), gap = step_size(step + 1, dtype) - lower;
-    step +=
-        isinf(size) || rounds_up((size - lower) / gap, step_code(step, dtype) & 1, value < 0, mode);
+    step += isinf(size) || rounds_up((size - lower) / gap, is_odd(lower / gap), value < 0, mode);
     uint64_t code = step > ladder->last_step && ladder->infinity && !saturate
                         ? ladder->infinity
                         : step_code(MIN(step, ladder->last_step), dtype);
