@@ -70,6 +70,7 @@ struct op {
     /* By the operand's position in the form. A family may add views after the last operand. */
     int view_count;
     struct view view[MAX_VIEWS];
+    struct allocation *allocation[MAX_VIEWS]; /* of each tensor; filled in by the runtime */
     struct number number[MAX_OPERANDS];
     pto_geometry geometry; /* of the `:image` operand; of the last, if there are two */
     pto_geometry first_geometry;

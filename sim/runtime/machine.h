@@ -10,6 +10,14 @@
 
 enum { MAX_BLOCKS = 1 << 20 };
 
+/* Sees each record as it is issued, and again after it has run. Either function may be NULL. They
+ * run on the threads that run the blocks, one at a time for each block. */
+struct watcher {
+    void (*issued)(int64_t block, const struct record *record, void *context);
+    void (*ran)(int64_t block, const struct record *record, void *context);
+    void *context;
+};
+
 /* All zeros gives the defaults. */
 struct machine_options {
     int threads;      /* 0: one for each CPU */
@@ -18,7 +26,8 @@ struct machine_options {
     /* How long a launch may go without ending a block or reaching new global memory. 0 is the
      * default, and infinity is no limit. */
     double limit_seconds;
-    bool trap_on_fault; /* raises SIGTRAP at the first fault, for a debugger */
+    bool trap_on_fault;            /* raises SIGTRAP at the first fault, for a debugger */
+    const struct watcher *watcher; /* or NULL */
 };
 
 /* The receiver owns all of it. */
@@ -29,6 +38,8 @@ struct launch_result {
     bool stopped;                /* a fault ended it early */
     bool needs_values;           /* timing only: it stopped because its path depends on data */
 };
+
+void launch_result_clear(struct launch_result *result);
 
 struct launch_request {
     const pto_kernel *kernel;

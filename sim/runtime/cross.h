@@ -1,0 +1,25 @@
+/* Counting flags between the cores of one mixed block. */
+#ifndef SIM_RUNTIME_CROSS_H
+#define SIM_RUNTIME_CROSS_H
+
+#include "sim/runtime/state.h"
+
+/* Sets a flag on, or waits for it from, each core in `cores`, where bit c is core c. The id is in
+ * range. A wait is followed by core_settle. */
+void cross_set(struct core *core, pto_pipe pipe, int id, unsigned cores);
+void cross_wait(struct core *core, pto_pipe pipe, int id, unsigned cores);
+
+/* The cores on the other side from this one. */
+static inline unsigned cross_other_side(const struct core *core)
+{
+    return core->index == 0 ? 6 : 1;
+}
+
+void cross_require_id(struct core *core, int64_t id);
+/* For a set that has just run. */
+void cross_check_counter(struct core *core, const struct channel *channel,
+                         const struct record *set);
+/* When the block has ended. */
+void cross_report_leftovers(struct block *block);
+
+#endif

@@ -1,0 +1,95 @@
+#include "sim/runtime/execute.h"
+
+#include "sim/runtime/core.h"
+#include "sim/runtime/tensors.h"
+
+static bool has_tensor(const struct op *op, bool scattered)
+{
+    for (int i = 0; i < op->view_count; i++)
+        if (op->view[i].space == SPACE_GM && op->view[i].scattered == scattered)
+            return true;
+    return false;
+}
+
+/* Completes the record's accesses from the data. */
+static bool locate(struct core *core, struct record *record, struct fault *fault)
+{
+    const struct op *op = record->op;
+    if (!core->located)
+        core->located = g_array_new(false, false, sizeof(struct access));
+    g_array_set_size(core->located, 0);
+    g_array_append_vals(core->located, op->access, (guint)op->access_count);
+    if (!op->locate(op, core->located, fault))
+        return false;
+
+    struct access *accesses = (struct access *)core->located->data;
+    for (guint i = (guint)op->access_count; i < core->located->len; i++) {
+        struct access *access = &accesses[i];
+        const struct view *view = &op->view[access->view];
+        if (access->space != SPACE_GM)
+            continue;
+        if (!tensor_bind_access(access, op->allocation[access->view], view->address,
+                                op_operand_name(op, access->view), fault))
+            return false;
+        watchdog_note_access(&core->machine->watchdog, access->region.start, record->site->index);
+    }
+    record->accesses = accesses;
+    record->access_count = (int)core->located->len;
+    return true;
+}
+
+static void skip_arithmetic(const struct record *record)
+{
+    for (int i = 0; i < record->access_count; i++) {
+        const struct access *access = &record->accesses[i];
+        if (access->space == SPACE_GM && (access->mode & ACCESS_WRITE) &&
+            !__atomic_load_n(&access->allocation->stale, __ATOMIC_RELAXED))
+            __atomic_store_n(&access->allocation->stale, true, __ATOMIC_RELAXED);
+    }
+}
+
+static void check_and_compute(struct core *core, const struct record *record)
+{
+    struct block *block = core->block;
+    const struct machine_options *options = &core->machine->options;
+    if (block->checked)
+        check_run(block->checked, record);
+    if (options->timing_only)
+        skip_arithmetic(record);
+    else if (record->op->compute && record->access_count)
+        record->op->compute(record->op);
+    if (options->watcher && options->watcher->ran)
+        options->watcher->ran(block->index, record, options->watcher->context);
+}
+
+static void execute_with_data(struct core *core, const struct record *record)
+{
+    struct block *block = core->block;
+    const struct op *op = record->op;
+    bool timing_only = core->machine->options.timing_only;
+    /* A scattered tensor's bytes follow from its shape; any other's follow from indices. */
+    bool from_shapes = has_tensor(op, true);
+    if (timing_only && (op->answers_kernel || (!from_shapes && has_tensor(op, false)))) {
+        block->needs_values = block->stopped = true;
+        return;
+    }
+
+    struct record located = *record;
+    struct fault fault;
+    if (op->locate && (from_shapes || !timing_only) && !locate(core, &located, &fault)) {
+        core_report(core, &fault, record->site);
+        block->stopped = true;
+        return;
+    }
+    if (op->locate)
+        timing_locate(block->timed, &located);
+    check_and_compute(core, &located);
+}
+
+void execute(struct core *core, const struct record *record)
+{
+    if (record->op->locate || record->op->answers_kernel)
+        execute_with_data(core, record);
+    else
+        check_and_compute(core, record);
+}

@@ -1,0 +1,120 @@
+/* What the runtime's files share: a machine has launches, which have blocks, which have cores. */
+#ifndef SIM_RUNTIME_STATE_H
+#define SIM_RUNTIME_STATE_H
+
+#include "isa/latches.h"
+#include "sim/check/check.h"
+#include "sim/runtime/buffers.h"
+#include "sim/runtime/channel.h"
+#include "sim/runtime/machine.h"
+#include "sim/runtime/rooms.h"
+#include "sim/runtime/watchdog.h"
+
+#include <pthread.h>
+
+/* One host thread's. */
+struct worker {
+    struct site_cache *sites;
+    struct op_cache *ops;
+    /* For the watchdog: the thread, while it runs a block. */
+    _Atomic pthread_t thread;
+} __attribute__((aligned(64)));
+
+struct machine {
+    const struct device *device;
+    struct machine_options options;
+    struct global_memory *memory;
+    struct timing *timing;
+    struct checker *checker; /* NULL without checks */
+
+    GPtrArray *launches; /* oldest first */
+    GPtrArray *round;    /* the blocks of this parallel phase */
+    bool serial;         /* no parallel phase is running */
+    int64_t idle_rounds; /* in a row, in which no block got anywhere */
+    /* Changes whenever the host may have allocated or freed global memory. */
+    uint64_t memory_version;
+
+    struct pool *pool;
+    struct worker *workers;
+    struct watchdog watchdog;
+    atomic_bool trapped; /* the debugger has had its stop */
+    GMutex spares_lock;
+    GSList *spare_buffers, *spare_fibers;
+};
+
+struct launch {
+    struct machine *machine;
+    struct launch_request request;
+    pto_kernel_kind kind;
+    struct launch_result result;
+    struct timed_launch *timed;
+    struct checked_launch *checked;
+    bool timed_to_the_end;
+
+    GPtrArray *blocks; /* the open ones, in order */
+    int64_t opened, ended;
+    int64_t seats; /* how many of its blocks the device runs at once */
+
+    GMutex lock; /* for `signals` and `meetings` in the parallel phase */
+    struct signal_pool signals;
+    GHashTable *meetings;
+    GQueue letters; /* see mailbox.h */
+};
+
+struct lane {
+    GQueue held;          /* of struct task: issued, and not yet run */
+    uint32_t issued, run; /* instructions */
+};
+
+enum core_state { CORE_RUNNING, CORE_RETURNED, CORE_DRAINED };
+
+struct core {
+    struct block *block;
+    struct machine *machine;
+    struct worker *worker; /* whose thread is running it */
+    int index;
+    enum core_state state;
+    struct fiber *fiber;
+    int budget;     /* records that it may still issue in this round */
+    bool gives_way; /* it has just met a wait for another core */
+    bool has_issued;
+    const struct site *last_site;
+    /* Set by a signal handler that ended it. */
+    int fatal_signal;
+    const void *fatal_address;
+
+    struct rooms rooms;
+    struct latches latches;
+    GArray *located; /* of struct access */
+
+    /* Each part makes its own when the kernel first needs it. */
+    struct flags *flags;
+    struct core_meetings *meetings;
+    struct hazards *auto_sync, *unit_flags;
+    struct post *post;
+    GArray *fifos;
+};
+
+struct block {
+    struct launch *launch;
+    int64_t index;
+    struct timed_block *timed;
+    struct checked_block *checked;
+    struct diagnostics diagnostics;
+    struct buffers *buffers;
+    struct signal_pool signals;
+    struct channel *cross_flags;
+    GQueue outbox; /* letters that the launch has yet to take */
+
+    bool progressed; /* in this round */
+    bool ended, counted;
+    bool stopped; /* by a fault, which ends the launch */
+    bool needs_values;
+
+    unsigned held_lanes; /* bit l is set while lane l holds a task */
+    struct lane lanes[LANE_COUNT];
+    int core_count;
+    struct core cores[];
+};
+
+#endif
