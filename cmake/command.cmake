@@ -1,0 +1,8 @@
+# The command holds the library's objects itself, since it reaches names that the library hides.
+# It exports the public ones to the kernels that it loads.
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+ptosim_add_objects(command_objects ${command_sources})
+
+add_executable(ptosim_command sim/cli/main.c ${command_objects} ${library_objects})
+target_link_libraries(ptosim_command PRIVATE ptosim_settings)
+set_target_properties(ptosim_command PROPERTIES OUTPUT_NAME ptosim ENABLE_EXPORTS ON)
