@@ -24,6 +24,7 @@ struct allocation {
     uint8_t *data;
     struct mirror *mirror;                 /* NULL unless the program can dereference `pointer` */
     const struct site *made_at, *freed_at; /* the host's calls, or NULL */
+    uint64_t writes_queued, writes_done;   /* by copies and sets */
     char *name;                            /* for messages, or NULL; owned */
     bool freed; /* a freed allocation is remembered, without its bytes, to explain later uses */
     bool stale; /* a timing-only run skipped a write to it */

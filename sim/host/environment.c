@@ -1,0 +1,62 @@
+/* The variables that set up a run. */
+#include "isa/level.h"
+#include "sim/host/host.h"
+
+enum { MAX_THREADS = 1024 };
+
+/* NULL if it is unset or blank. The caller frees it. */
+static char *variable(const char *name)
+{
+    const char *value = g_getenv(name);
+    char *stripped = value ? g_strstrip(g_strdup(value)) : NULL;
+    if (stripped && !*stripped)
+        g_clear_pointer(&stripped, g_free);
+    return stripped;
+}
+
+static bool reject(GError **error, const char *name, const char *wanted)
+{
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s is \"%s\"; it must be %s",
+                name, g_getenv(name), wanted);
+    return false;
+}
+
+static bool read_threads(int *threads, GError **error)
+{
+    g_autofree char *text = variable("PTOSIM_THREADS");
+    gint64 value = *threads;
+    if (text && !g_ascii_string_to_signed(text, 10, 0, MAX_THREADS, &value, NULL))
+        return reject(error, "PTOSIM_THREADS", "1 to 1024, or 0 for one thread for each CPU");
+    *threads = (int)value;
+    return true;
+}
+
+static bool read_limit(double *seconds, GError **error)
+{
+    g_autofree char *text = variable("PTOSIM_LIMIT");
+    if (!text)
+        return true;
+    char *end;
+    double value = g_ascii_strtod(text, &end);
+    if (*end || !(value > 0))
+        return reject(error, "PTOSIM_LIMIT", "a positive number of seconds, or inf");
+    *seconds = value;
+    return true;
+}
+
+static bool read_level(GError **error)
+{
+    g_autofree char *name = variable("PTOSIM_SIMD");
+    if (level_choose(name))
+        return true;
+    g_autoptr(GString) wanted = g_string_new("a level that runs on this CPU:");
+    for (int i = 0; level_name(i); i++)
+        g_string_append_printf(wanted, "%s %s", i ? "," : "", level_name(i));
+    return reject(error, "PTOSIM_SIMD", wanted->str);
+}
+
+bool host_read_environment(struct machine_options *options, GError **error)
+{
+    return read_threads(&options->threads, error) && read_limit(&options->limit_seconds, error) &&
+           read_level(error);
+}
