@@ -57,10 +57,44 @@ ALWAYS_INLINE vf32 bf16_to_f32(half_vu16 bits)
     return (vf32)(widen_16_bits(bits) << 16);
 }
 
-ALWAYS_INLINE half_vu16 f32_to_bf16(vf32 x)
+/* The result is in the low half of each lane. */
+ALWAYS_INLINE vu32 round_to_bf16(vf32 x)
 {
     vu32 bits = (vu32)canonical_nans(x);
-    return __builtin_convertvector((bits + 0x7fff + (bits >> 16 & 1)) >> 16, half_vu16);
+    return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+ALWAYS_INLINE half_vu16 f32_to_bf16(vf32 x)
+{
+    return __builtin_convertvector(round_to_bf16(x), half_vu16);
+}
+
+ALWAYS_INLINE vu16 join_halves(half_vu16 low, half_vu16 high)
+{
+#if VECTOR_BYTES == 64
+    return (vu16)_mm512_inserti64x4(_mm512_castsi256_si512((__m256i)low), (__m256i)high, 1);
+#elif VECTOR_BYTES == 32
+    return (vu16)_mm256_set_m128i((__m128i)high, (__m128i)low);
+#else
+    return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+#endif
+}
+
+/* These two fill a whole vector, and make NaNs canonical. */
+ALWAYS_INLINE vu16 f32_pair_to_f16(vf32 low, vf32 high)
+{
+    vi16 bits = (vi16)join_halves(f32_to_f16(low), f32_to_f16(high));
+    return SELECT((bits & 0x7fff) > 0x7c00, SPLAT(vu16, 0x7e00), bits);
+}
+
+ALWAYS_INLINE vu16 f32_pair_to_bf16(vf32 low, vf32 high)
+{
+#if VECTOR_BYTES == 32
+    __m256i mixed = _mm256_packus_epi32((__m256i)round_to_bf16(low), (__m256i)round_to_bf16(high));
+    return (vu16)_mm256_permute4x64_epi64(mixed, _MM_SHUFFLE(3, 1, 2, 0));
+#else
+    return join_halves(f32_to_bf16(low), f32_to_bf16(high));
+#endif
 }
 
 #endif
