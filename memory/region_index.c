@@ -15,14 +15,20 @@ static uint64_t priority(const struct region_node *node)
     return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
 }
 
+static uint64_t column_of(const struct region *region)
+{
+    return region->runs > 1 ? region->start % region->pitch : 0;
+}
+
 static bool comes_after(const struct region_node *a, const struct region_node *b)
 {
-    if (pitch_of(&a->region) != pitch_of(&b->region))
-        return pitch_of(&a->region) > pitch_of(&b->region);
-    if (a->column != b->column)
-        return a->column > b->column;
-    return a->region.start != b->region.start ? a->region.start > b->region.start
-                                              : a->serial > b->serial;
+    const struct region *x = &a->region, *y = &b->region;
+    return pitch_of(x) != pitch_of(y)     ? pitch_of(x) > pitch_of(y)
+           : a->column != b->column       ? a->column > b->column
+           : x->start != y->start         ? x->start > y->start
+           : x->run_bytes != y->run_bytes ? x->run_bytes > y->run_bytes
+           : x->runs != y->runs           ? x->runs > y->runs
+                                          : a->serial > b->serial;
 }
 
 static void widen(struct region_box *box, const struct region_box *other)
@@ -65,7 +71,7 @@ static void split(struct region_node *tree, const struct region_node *pivot,
 void region_index_add(struct region_index *index, struct region_node *node)
 {
     node->child[0] = node->child[1] = NULL;
-    node->column = node->region.runs > 1 ? node->region.start % node->region.pitch : 0;
+    node->column = column_of(&node->region);
     node->serial = ++index->added;
     fit_box(node);
 
@@ -101,6 +107,15 @@ static struct region_node *without(struct region_node *tree, const struct region
 void region_index_remove(struct region_index *index, struct region_node *node)
 {
     index->root = without(index->root, node);
+}
+
+struct region_node *region_index_find(const struct region_index *index, const struct region *region)
+{
+    struct region_node sought = {.region = *region, .column = column_of(region)};
+    struct region_node *node = index->root;
+    while (node && !region_equal(&node->region, region))
+        node = node->child[comes_after(&sought, node)];
+    return node;
 }
 
 struct search {

@@ -29,6 +29,9 @@ struct region_index {
 /* The region is not empty, and stays as it is until the node is removed. */
 void region_index_add(struct region_index *index, struct region_node *node);
 void region_index_remove(struct region_index *index, struct region_node *node);
+/* A node with this very region, or NULL. */
+struct region_node *region_index_find(const struct region_index *index,
+                                      const struct region *region);
 
 /* It returns false to stop the search, and leaves the index as it is. */
 typedef bool region_visitor(struct region_node *node, void *context);

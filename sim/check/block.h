@@ -1,0 +1,83 @@
+/* The checker's own state, which its files share. */
+#ifndef SIM_CHECK_BLOCK_H
+#define SIM_CHECK_BLOCK_H
+
+#include "sim/check/check.h"
+#include "sim/check/ledger.h"
+#include "sim/check/order.h"
+#include "sim/check/scalar_cache.h"
+#include "sim/check/slots.h"
+#include "sim/check/undefined.h"
+
+struct checker {
+    const struct device *device;
+    bool values;
+    uint64_t blocks_launched;
+    struct checked_block *spare_blocks;
+    GMutex chip_lock;
+    struct chip *spare_chips;
+};
+
+/* What all blocks of a launch have done to one allocation, as far as they are merged. */
+struct common_ledger {
+    const struct allocation *allocation;
+    struct trail_set set[2]; /* reads, writes */
+    struct common_ledger *next;
+};
+
+struct checked_launch {
+    struct checker *checker;
+    pto_kernel_kind kind;
+    int64_t blocks;
+    uint64_t first_serial; /* of block 0 */
+    bool *sealed;          /* see struct trail_set */
+    struct common_ledger *ledgers;
+};
+
+struct site_count {
+    uint64_t block; /* the serial number that the counts belong to */
+    uint32_t executions[MAX_CORES];
+};
+
+/* What a block needs only while it runs. */
+struct chip {
+    struct slots slots;
+    struct ledger scalar_accesses[ON_CHIP_SPACES];
+    unsigned scalar_spaces; /* bit s is set if space s has had any */
+    struct undefined undefined;
+    struct scalar_cache cache[MAX_CORES];
+    struct site_count *site_counts; /* by the site's index */
+    uint32_t site_room;
+    struct slot **found; /* for each access of the present record; NULL in global memory */
+    int found_room;
+    struct chip *next;
+};
+
+enum { MAX_NOTED = 8 };
+
+struct checked_block {
+    const struct sync_rules *rules;
+    struct checked_launch *launch;
+    struct diagnostics *diagnostics;
+    uint32_t index;
+    bool values;
+    struct chip *chip; /* NULL before its first access, and after its end */
+
+    struct ledger **ledgers; /* those past the count are spare */
+    int ledger_count, ledger_room;
+
+    /* What has been reported for the present record, which counts once for each other line. */
+    int noted_count;
+    struct {
+        const struct site *site;
+        int what;
+    } noted[MAX_NOTED];
+
+    struct checked_block *next;
+    struct order order;
+};
+
+/* Safe on any thread. */
+void block_take_chip(struct checked_block *block);
+
+#endif

@@ -1,0 +1,137 @@
+/* The life of the checker, its launches and its blocks. */
+#include "sim/check/check.h"
+
+#include "sim/check/global.h"
+
+struct checker *checker_create(const struct device *device, bool values)
+{
+    struct checker *checker = g_new0(struct checker, 1);
+    checker->device = device;
+    checker->values = values;
+    g_mutex_init(&checker->chip_lock);
+    return checker;
+}
+
+static void free_chip(struct chip *chip)
+{
+    slots_free(&chip->slots);
+    undefined_free(&chip->undefined);
+    g_free(chip->site_counts);
+    g_free(chip->found);
+    g_free(chip);
+}
+
+static void free_block(struct checked_block *block)
+{
+    for (int i = 0; i < block->ledger_room; i++)
+        g_free(block->ledgers[i]);
+    g_free(block->ledgers);
+    order_free(&block->order);
+    g_free(block);
+}
+
+void checker_destroy(struct checker *checker)
+{
+    if (!checker)
+        return;
+    for (struct chip *chip = checker->spare_chips, *next; chip; chip = next) {
+        next = chip->next;
+        free_chip(chip);
+    }
+    for (struct checked_block *block = checker->spare_blocks, *next; block; block = next) {
+        next = block->next;
+        free_block(block);
+    }
+    g_mutex_clear(&checker->chip_lock);
+    g_free(checker);
+}
+
+struct checked_launch *check_open_launch(struct checker *checker, pto_kernel_kind kind,
+                                         int64_t blocks)
+{
+    struct checked_launch *launch = g_new(struct checked_launch, 1);
+    *launch = (struct checked_launch){checker, kind, blocks, checker->blocks_launched + 1,
+                                      g_new0(bool, blocks)};
+    checker->blocks_launched += (uint64_t)blocks;
+    return launch;
+}
+
+struct footprint *check_close_launch(struct checked_launch *launch)
+{
+    struct footprint *footprint = global_take_footprint(launch);
+    g_free(launch->sealed);
+    g_free(launch);
+    return footprint;
+}
+
+struct checked_block *check_open_block(struct checked_launch *launch, int64_t index,
+                                       struct diagnostics *diagnostics)
+{
+    struct checker *checker = launch->checker;
+    struct checked_block *block =
+        checker->spare_blocks ? checker->spare_blocks : g_new0(struct checked_block, 1);
+    checker->spare_blocks = block->next;
+    block->rules = &checker->device->sync;
+    block->launch = launch;
+    block->diagnostics = diagnostics;
+    block->index = (uint32_t)index;
+    block->values = checker->values;
+    order_open(&block->order, launch->kind, launch->first_serial + (uint64_t)index);
+    return block;
+}
+
+void block_take_chip(struct checked_block *block)
+{
+    struct checker *checker = block->launch->checker;
+    g_mutex_lock(&checker->chip_lock);
+    block->chip = checker->spare_chips;
+    if (block->chip)
+        checker->spare_chips = block->chip->next;
+    g_mutex_unlock(&checker->chip_lock);
+    if (!block->chip)
+        block->chip = g_new0(struct chip, 1);
+}
+
+static void return_chip(struct checker *checker, struct chip *chip)
+{
+    slots_reset(&chip->slots);
+    undefined_reset(&chip->undefined);
+    for (int core = 0; core < MAX_CORES; core++)
+        cache_clear(&chip->cache[core]);
+    for (; chip->scalar_spaces; chip->scalar_spaces &= chip->scalar_spaces - 1)
+        ledger_clear(&chip->scalar_accesses[__builtin_ctz(chip->scalar_spaces)]);
+
+    g_mutex_lock(&checker->chip_lock);
+    chip->next = checker->spare_chips;
+    checker->spare_chips = chip;
+    g_mutex_unlock(&checker->chip_lock);
+}
+
+void check_defer(struct checked_block *block, int lane)
+{
+    order_defer(&block->order, lane);
+}
+
+void check_end_block(struct checked_block *block, bool abandoned)
+{
+    if (!block->chip)
+        return;
+    for (int core = 0; !abandoned && core < block_cores(block->launch->kind); core++) {
+        if (block->rules->flush_at_kernel_end)
+            cache_flush(block, core, NULL);
+        else
+            cache_report_unflushed(block, core);
+    }
+    return_chip(block->launch->checker, g_steal_pointer(&block->chip));
+}
+
+void check_close_block(struct checked_launch *launch, struct checked_block *block)
+{
+    check_end_block(block, true);
+    launch->sealed[block->index] = !block->order.signals_others;
+    while (block->ledger_count)
+        ledger_clear(block->ledgers[--block->ledger_count]);
+    order_close(&block->order);
+    block->next = launch->checker->spare_blocks;
+    launch->checker->spare_blocks = block;
+}

@@ -1,0 +1,90 @@
+#include "sim/check/hazard.h"
+
+#include "sim/check/block.h"
+#include "sim/check/explain.h"
+
+static bool trail_meets(const struct trail *trail, const struct region *region)
+{
+    if (!trail->count)
+        return false;
+    struct region bytes = trail_region(trail);
+    return regions_meet(&bytes, region);
+}
+
+/* Returns false if the present record has had this report. */
+static bool note_once(struct checked_block *block, const struct site *site, int what)
+{
+    for (int i = 0; i < block->noted_count; i++)
+        if (block->noted[i].site == site && block->noted[i].what == what)
+            return false;
+    int i = block->noted_count < MAX_NOTED ? block->noted_count++ : MAX_NOTED - 1;
+    block->noted[i].site = site;
+    block->noted[i].what = what;
+    return true;
+}
+
+static void report(struct checked_block *block, struct finding finding, const struct trail *earlier,
+                   const struct trail *later)
+{
+    enum fault_code code = finding.hazard == HAZARD_RACE ? FAULT_RACE : FAULT_CACHE;
+    if (!note_once(block, earlier->stamp.site, 2 * (int)code + (int)finding.severity))
+        return;
+
+    /* The cache acts at a flush, but the reader or the tile's store is what came too early. */
+    bool turned = later->stamp.use >= USE_DIRTY && earlier->stamp.use < USE_DIRTY;
+    const struct site *sites[] = {later->stamp.site, earlier->stamp.site};
+    struct region earlier_bytes = trail_region(earlier);
+    for (uint32_t i = 0; i < later->count; i++) {
+        struct trail second = trail_part(later, i, 1);
+        struct diagnostic *diagnostic =
+            regions_meet(&second.first, &earlier_bytes)
+                ? diagnostics_report(block->diagnostics, code, finding.severity, sites[turned],
+                                     sites[!turned])
+                : NULL;
+        if (!diagnostic)
+            continue;
+        struct trail first = trail_first_meeting(earlier, &second.first);
+        finding.earlier = turned ? second.stamp : first.stamp;
+        finding.later = turned ? first.stamp : second.stamp;
+        finding.bytes = regions_overlap(&first.first, &second.first);
+        explain_finding(block, &finding, diagnostic);
+    }
+}
+
+/* Up to which epoch the earlier accesses are ordered in practice, though not by any promise. */
+static uint32_t doubtful_through(const struct checked_block *block, const struct stamp *earlier,
+                                 const struct stamp *later, const struct epochs *known)
+{
+    if (stamp_is_scalar(earlier) && earlier->use == USE_READ)
+        return known->of[CLOCK_ISSUED + lane_core(earlier->lane)];
+    return stamps_share_lane(earlier, later) &&
+                   block->rules->order[lane_pipe(later->lane)] == PIPE_DOUBTFUL
+               ? UINT32_MAX
+               : 0;
+}
+
+void hazard_judge(struct checked_block *block, const struct place *place,
+                  const struct trail *earlier, const struct trail *later,
+                  const struct epochs *known)
+{
+    enum hazard hazard = hazard_between(&earlier->stamp, &later->stamp);
+    if (hazard == HAZARD_NONE)
+        return;
+
+    /* On the chip, a line has lost a tile's bytes even with flushes around both stores. */
+    uint32_t safe = known->of[earlier->stamp.lane], doubtful = safe;
+    if (hazard == HAZARD_MIXED_LINE)
+        safe = 0;
+    else if (hazard == HAZARD_RACE)
+        doubtful = MAX(safe, doubtful_through(block, &earlier->stamp, &later->stamp, known));
+
+    struct trail unsafe = trail_after(earlier, safe);
+    if (!unsafe.count)
+        return;
+    struct region bytes = trail_region(later);
+    struct trail wrong = trail_after(earlier, doubtful);
+    if (trail_meets(&wrong, &bytes))
+        report(block, (struct finding){hazard, SEVERITY_ERROR, *place}, &wrong, later);
+    else if (trail_meets(&unsafe, &bytes))
+        report(block, (struct finding){hazard, SEVERITY_WARNING, *place}, &unsafe, later);
+}

@@ -1,0 +1,35 @@
+/* Which bits of an on-chip buffer are undefined, and why. It keeps a state for each granule of 32
+ * bytes; marks for single bits are valid only in mixed granules, and where they were expanded. */
+#ifndef SIM_CHECK_SHADOW_H
+#define SIM_CHECK_SHADOW_H
+
+#include "memory/region.h"
+
+/* An origin is the caller's number for a cause. All starts undefined, with this one. */
+enum { NEVER_WRITTEN };
+
+struct shadow {
+    uint8_t *state, *origin;
+    uint8_t *marks; /* a set bit is an undefined bit */
+    uint64_t used_granules;
+};
+
+void shadow_init(struct shadow *shadow, uint64_t buffer_bytes);
+/* Makes all undefined again. */
+void shadow_reset(struct shadow *shadow);
+void shadow_free(struct shadow *shadow);
+
+void shadow_define(struct shadow *shadow, const struct region *region);
+void shadow_undefine(struct shadow *shadow, const struct region *region, uint8_t origin);
+/* Whether a bit of the region is undefined, and the origin of the first. */
+bool shadow_find(const struct shadow *shadow, const struct region *region, uint8_t *origin);
+
+/* Makes the region's marks valid. */
+void shadow_expand(struct shadow *shadow, const struct region *region);
+/* Takes in changes to expanded marks. NEVER_WRITTEN leaves the origins as they are. */
+void shadow_absorb(struct shadow *shadow, const struct region *region, uint8_t origin);
+
+/* The marked bytes of a region, where `marks` stands for address `base`. */
+struct overlap marks_survey(const uint8_t *marks, uint64_t base, const struct region *region);
+
+#endif
