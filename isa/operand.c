@@ -207,10 +207,15 @@ bool tensor_to_view(const pto_tensor *tensor, const char *name, struct view *vie
                          layout_name(tensor->layout), tensor->stride[inner]);
 
     *view = view_of_tensor(tensor);
+    for (int d = 0; d < 5; d++)
+        if (d != inner && tensor->shape[d] > 1 && tensor->stride[d] * dtype_bits(view->dtype) % 8)
+            return fault_set(fault, FAULT_ALIGNMENT,
+                             "%s has a stride of %" PRId64
+                             " elements of %s, which is not whole bytes",
+                             name, tensor->stride[d], dtype_name(view->dtype));
     if (view->layout == PTO_NZ &&
-        (view->shape[3] != view->box_rows || view->shape[4] != view->box_cols ||
-         view->stride[3] != view->box_cols ||
-         (view->shape[2] > 1 && view->stride[2] != (int64_t)view->box_rows * view->box_cols)))
+        (view->shape[4] != view->box_cols || view->stride[3] != view->box_cols ||
+         (view->shape[2] > 1 && view->stride[2] != view->shape[3] * view->box_cols)))
         return fault_set(fault, FAULT_SHAPE,
                          "%s is PTO_NZ, so it must be made of packed boxes of %dx%d", name,
                          view->box_rows, view->box_cols);

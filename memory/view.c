@@ -102,6 +102,9 @@ struct view view_of_tensor(const pto_tensor *tensor)
     memcpy(view.shape, tensor->shape, sizeof view.shape);
     memcpy(view.stride, tensor->stride, sizeof view.stride);
     view_lay_out_tile(&view);
+    /* The fixpipe can store the accumulator's own boxes. */
+    if (view.layout == PTO_NZ && dtype_bits(view.dtype) == 32 && view.shape[4] == BOX_SIDE)
+        view.box_cols = BOX_SIDE;
 
     int64_t stride = 0;
     view.scattered = !fold_strides(&view, &stride);
@@ -163,6 +166,32 @@ struct view view_window(const struct view *view, int32_t row, int32_t col, int32
     window.capacity_cols -= col;
     window.scattered = view->scattered && rows * (int64_t)cols > 1;
     return window;
+}
+
+struct view view_transposed(const struct view *view)
+{
+    static const pto_layout turned_layout[PTO_LAYOUT_COUNT] = {
+        [PTO_ND] = PTO_DN, [PTO_DN] = PTO_ND, [PTO_NZ] = PTO_ZN,
+        [PTO_ZN] = PTO_NZ, [PTO_ZZ] = PTO_NN, [PTO_NN] = PTO_ZZ};
+    struct view turned = *view;
+    turned.layout = turned_layout[view->layout];
+    turned.rows = view->cols;
+    turned.cols = view->rows;
+    turned.capacity_rows = view->capacity_cols;
+    turned.capacity_cols = view->capacity_rows;
+    turned.box_rows = view->box_cols;
+    turned.box_cols = view->box_rows;
+    return turned;
+}
+
+struct view view_of_bytes(void *data, pto_dtype dtype, pto_layout layout, int32_t rows,
+                          int32_t cols)
+{
+    struct view view = {.data = data, .dtype = dtype, .layout = layout};
+    view.rows = view.capacity_rows = rows;
+    view.cols = view.capacity_cols = cols;
+    view_lay_out_tile(&view);
+    return view;
 }
 
 static int64_t round_up(int64_t count, int64_t unit)

@@ -38,6 +38,12 @@ static inline bool layout_is_fractal(pto_layout layout)
     return layout >= PTO_NZ;
 }
 
+/* Whether neighbours in a row, rather than in a column, are neighbours in memory. */
+static inline bool layout_has_row_lines(pto_layout layout)
+{
+    return layout == PTO_ND || layout == PTO_NZ || layout == PTO_ZZ;
+}
+
 /* As kernels write it: "PTO_ND". */
 const char *layout_name(pto_layout layout);
 
@@ -57,6 +63,13 @@ int64_t view_offset(const struct view *view, int64_t row, int64_t col);
 struct view view_window(const struct view *view, int32_t row, int32_t col, int32_t rows,
                         int32_t cols);
 
+/* The same bytes with rows and columns swapped. The view is not scattered. */
+struct view view_transposed(const struct view *view);
+
+/* A packed matrix in memory of the caller's own. */
+struct view view_of_bytes(void *data, pto_dtype dtype, pto_layout layout, int32_t rows,
+                          int32_t cols);
+
 /* The least region that holds the valid elements; in a fractal layout it takes in the rest of the
  * boxes at the edge. For a scattered tensor it is the whole span. */
 struct region view_region(const struct view *view);
@@ -71,6 +84,11 @@ void view_each_matrix(const struct view *view,
                       void (*visit)(const struct view *part, int32_t row, int32_t col,
                                     void *context),
                       void *context);
+
+static inline bool view_is_empty(const struct view *view)
+{
+    return view->rows == 0 || view->cols == 0;
+}
 
 static inline void *view_row(const struct view *view, int64_t row)
 {

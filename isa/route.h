@@ -1,0 +1,19 @@
+/* What the instructions that move matrices between memories share. */
+#ifndef ISA_ROUTE_H
+#define ISA_ROUTE_H
+
+#include "isa/op.h"
+
+/* Declares an access to all of a tensor, which is view 0 or 1. Sets `locate` if it is scattered. */
+void op_access_tensor(struct op *op, int view, unsigned mode);
+
+/* Each element of both views has the same number of bits. */
+bool require_same_size(const struct op *op, int view, int like, struct fault *fault);
+/* A `type` fault if the op has an option of this group, which only `route` takes. */
+bool forbid_option(const struct op *op, enum option_group group, const char *route,
+                   struct fault *fault);
+
+/* The element that stands for the view's pad. */
+uint64_t pad_bits(const struct view *view);
+
+#endif

@@ -1,0 +1,234 @@
+#include "isa/simd/copy.h"
+
+#include "isa/simd/lines.h"
+#include "isa/simd/zip.h"
+
+#include <glib.h>
+
+enum { CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 4096 };
+
+ALWAYS_INLINE unsigned nibble_at(const struct lines *lines, int64_t line, int64_t element)
+{
+    return *line_byte(lines, line, element >> 1) >> (element & 1) * 4 & 0xf;
+}
+
+ALWAYS_INLINE void set_nibble(const struct lines *lines, int64_t line, int64_t element,
+                              unsigned nibble)
+{
+    uint8_t *byte = line_byte(lines, line, element >> 1);
+    *byte = (uint8_t)(element & 1 ? (*byte & 0x0f) | nibble << 4 : (*byte & 0xf0) | nibble);
+}
+
+/* The rows of a window of a large tensor lie too far apart for the CPU to fetch them ahead. */
+struct lookahead {
+    const uint8_t *data;
+    int64_t pitch, bytes, lines, distance;
+};
+
+ALWAYS_INLINE struct lookahead look_ahead(const struct view *to, const struct view *from,
+                                          int64_t count, int64_t bytes)
+{
+    const struct view *far = to->space == SPACE_GM ? to : from;
+    if (far->space != SPACE_GM || layout_is_fractal(far->layout) || far->pitch <= bytes ||
+        bytes > PREFETCH_BYTES)
+        return (struct lookahead){0};
+    return (struct lookahead){far->data, far->pitch, bytes, count,
+                              PREFETCH_BYTES >> g_bit_storage((gulong)bytes / 2 | 63)};
+}
+
+ALWAYS_INLINE void prefetch_after(const struct lookahead *ahead, int64_t line, int64_t count)
+{
+    line += ahead->distance;
+    for (int64_t end = MIN(line + count, ahead->lines); line < end; line++)
+        for (int64_t at = 0; at < ahead->bytes; at += CACHE_LINE_BYTES)
+            __builtin_prefetch(ahead->data + line * ahead->pitch + at);
+}
+
+static void copy_plain(const struct view *to, const struct view *from, int64_t count, int64_t bytes)
+{
+    int64_t to_pitch = to->pitch, from_pitch = from->pitch;
+    uint8_t *out = to->data;
+    const uint8_t *in = from->data;
+    if (count == 1 || (to_pitch == bytes && from_pitch == bytes)) {
+        memmove(out, in, (size_t)(count * bytes));
+        return;
+    }
+    struct lookahead ahead = look_ahead(to, from, count, bytes);
+    for (int64_t line = 0; line < count; line++) {
+        prefetch_after(&ahead, line, 1);
+        copy_bytes(out + line * to_pitch, in + line * from_pitch, bytes);
+    }
+}
+
+/* Copies `count` lines of one band, in pieces that lie inside a run on both sides. */
+ALWAYS_INLINE void copy_pieces(struct lines to, struct lines from, int64_t line, int count,
+                               int64_t bytes, int64_t piece)
+{
+    uint8_t *out = line_start(&to, line);
+    const uint8_t *in = line_start(&from, line);
+    int64_t at = 0;
+    for (; at + piece <= bytes; at += piece) {
+        uint8_t *piece_out = out + line_offset(&to, at);
+        const uint8_t *piece_in = in + line_offset(&from, at);
+#pragma GCC unroll 4
+        for (int i = 0; i < count; i++)
+            copy_bytes(piece_out + i * to.line_pitch, piece_in + i * from.line_pitch, piece);
+    }
+    for (int i = 0; at < bytes && i < count; i++)
+        copy_bytes(out + line_offset(&to, at) + i * to.line_pitch,
+                   in + line_offset(&from, at) + i * from.line_pitch, bytes - at);
+}
+
+static void copy_fractal(const struct view *to, const struct view *from, int64_t count,
+                         int64_t bytes)
+{
+    /* Four lines fill whole cache lines of a box, and do not crowd one set of the cache. */
+    enum { GROUP = 4 };
+    struct lines out = lines_of(to), in = lines_of(from);
+    int64_t piece = MIN(MIN(lines_run_bytes(&out), lines_run_bytes(&in)), BLOCK_BYTES), line = 0;
+    if (out.line_pitch == BLOCK_BYTES && in.line_pitch == BLOCK_BYTES && bytes % BLOCK_BYTES == 0)
+        for (; line + BOX_SIDE <= count; line += BOX_SIDE)
+            for (int64_t at = 0; at < bytes; at += BLOCK_BYTES)
+                copy_bytes(line_byte(&out, line, at), line_byte(&in, line, at),
+                           BOX_SIDE * BLOCK_BYTES);
+
+    struct lookahead ahead = look_ahead(to, from, count, bytes);
+    for (; piece == BLOCK_BYTES && line + GROUP <= count; line += GROUP) {
+        prefetch_after(&ahead, line, GROUP);
+        copy_pieces(out, in, line, GROUP, bytes, BLOCK_BYTES);
+    }
+    while (line < count) {
+        int group = (int)MIN(count - line, BOX_SIDE - line % BOX_SIDE);
+        copy_pieces(out, in, line, group, bytes, piece);
+        line += group;
+    }
+}
+
+/* Element e of line l of `to` is element l of line e of `from`. */
+ALWAYS_INLINE void transpose_elements(const struct lines *to, const struct lines *from,
+                                      int64_t line, int64_t line_end, int64_t first, int64_t end,
+                                      int size)
+{
+    for (; first < end && line < line_end; line++) {
+        uint8_t *out = line_start(to, line);
+        int64_t offset = line_offset(from, line * size);
+        for (int64_t e = first; e < end; e++)
+            memcpy(out + line_offset(to, e * size), line_start(from, e) + offset, (size_t)size);
+    }
+}
+
+ALWAYS_INLINE void transpose_sized(struct lines to, struct lines from, int64_t count,
+                                   int64_t length, int size)
+{
+    int side = SQUARE_BYTES / size, width = SQUARES * side;
+    bool has_squares =
+        lines_run_bytes(&to) >= (int)sizeof(squares) && lines_run_bytes(&from) >= SQUARE_BYTES;
+    int64_t whole_lines = has_squares ? count / side * side : 0, whole = length / width * width;
+    for (int64_t e = 0; e < whole; e += width) {
+        const uint8_t *first = line_start(&from, e), *second = line_start(&from, e + width - side);
+        int64_t out_offset = line_offset(&to, e * size);
+        for (int64_t line = 0; line < whole_lines; line += side) {
+            squares rows[SQUARE_BYTES];
+            int64_t in = line_offset(&from, line * size);
+#pragma GCC unroll 16
+            for (int i = 0; i < side; i++, in += from.line_pitch)
+                rows[i] = load_squares(first + in, second + in);
+            transpose_squares(rows, size);
+            uint8_t *out = line_start(&to, line) + out_offset;
+#pragma GCC unroll 16
+            for (int i = 0; i < side; i++)
+                *(squares *)(out + i * to.line_pitch) = rows[i];
+        }
+    }
+    transpose_elements(&to, &from, 0, whole_lines, whole, length, size);
+    transpose_elements(&to, &from, whole_lines, count, 0, length, size);
+}
+
+static void transpose(const struct view *to, const struct view *from, int64_t count, int64_t length)
+{
+    struct lines out = lines_of(to), in = lines_of(from);
+    switch (dtype_bits(to->dtype)) {
+    case 4:
+        for (int64_t line = 0; line < count; line++)
+            for (int64_t e = 0; e < length; e++)
+                set_nibble(&out, line, e, nibble_at(&in, e, line));
+        break;
+    case 8:
+        transpose_sized(out, in, count, length, 1);
+        break;
+    case 16:
+        transpose_sized(out, in, count, length, 2);
+        break;
+    case 32:
+        transpose_sized(out, in, count, length, 4);
+        break;
+    default:
+        transpose_elements(&out, &in, 0, count, 0, length, 8);
+    }
+}
+
+static void copy_last_nibbles(const struct view *to, const struct view *from, int64_t count,
+                              int64_t length)
+{
+    struct lines out = lines_of(to), in = lines_of(from);
+    for (int64_t line = 0; line < count; line++)
+        set_nibble(&out, line, length - 1, nibble_at(&in, line, length - 1));
+}
+
+void copy_view(const struct view *to, const struct view *from)
+{
+    bool by_rows = layout_has_row_lines(to->layout);
+    int64_t count = by_rows ? to->rows : to->cols, length = by_rows ? to->cols : to->rows;
+    if (by_rows != layout_has_row_lines(from->layout)) {
+        transpose(to, from, count, length);
+        return;
+    }
+    int64_t bits = length * dtype_bits(to->dtype);
+    if (layout_is_fractal(to->layout) || layout_is_fractal(from->layout))
+        copy_fractal(to, from, count, bits >> 3);
+    else
+        copy_plain(to, from, count, bits >> 3);
+    if (bits % 8)
+        copy_last_nibbles(to, from, count, length);
+}
+
+/* Whole bytes from `at` to `end` of each line; `pattern` holds whole elements. */
+static void fill_bytes(const struct lines *to, int64_t line, int64_t line_end, int64_t at,
+                       int64_t end, const uint64_t pattern[4])
+{
+    int64_t piece = MIN(lines_run_bytes(to), BLOCK_BYTES);
+    int64_t head = MIN(-at & (piece - 1), end - at);
+    block whole = *(const block *)pattern;
+    for (struct lines out = *to; line < line_end; line++) {
+        uint8_t *start = line_start(&out, line);
+        int64_t next = at + head;
+        copy_bytes(start + line_offset(&out, at), (const uint8_t *)pattern, head);
+        for (; piece == BLOCK_BYTES && next + BLOCK_BYTES <= end; next += BLOCK_BYTES)
+            *(block *)(start + line_offset(&out, next)) = whole;
+        for (; next < end; next += piece)
+            copy_bytes(start + line_offset(&out, next), (const uint8_t *)pattern,
+                       MIN(piece, end - next));
+    }
+}
+
+void fill_view(const struct view *to, int32_t row, int32_t col, int32_t rows, int32_t cols,
+               uint64_t bits)
+{
+    if (rows <= 0 || cols <= 0)
+        return;
+    bool by_rows = layout_has_row_lines(to->layout);
+    int64_t line = by_rows ? row : col, line_end = line + (by_rows ? rows : cols);
+    int64_t first = by_rows ? col : row, end = first + (by_rows ? cols : rows);
+    int size_bits = dtype_bits(to->dtype);
+    uint64_t ones = UINT64_MAX >> (64 - size_bits), word = bits & ones;
+    for (int shift = size_bits; shift < 64; shift *= 2)
+        word |= word << shift;
+
+    struct lines out = lines_of(to);
+    fill_bytes(&out, line, line_end, dtype_bytes(to->dtype, first), end * size_bits >> 3,
+               (uint64_t[]){word, word, word, word});
+    for (; size_bits == 4 && line < line_end; line++) {
+        set_nibble(&out, line, first, word & ones);
+        set_nibble(&out, line, end - 1, word & ones);
+    }
+}
