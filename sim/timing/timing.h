@@ -8,6 +8,7 @@
 #include "memory/global.h"
 #include "sim/record/record.h"
 #include "sim/timing/cost.h"
+#include "sim/timing/observer.h"
 #include "sim/timing/profile.h"
 
 struct timing;
@@ -24,15 +25,19 @@ struct callback {
 struct timing *timing_create(const struct device *device);
 void timing_destroy(struct timing *timing);
 
+/* Before anything runs. The observer is copied. */
+void timing_observe(struct timing *timing, const struct timing_observer *observer);
+
 double timing_now(const struct timing *timing);
 /* Callbacks for the same cycle run in the order that they were asked for. */
 void timing_call_at(struct timing *timing, double cycle, struct callback callback);
 
-/* A NULL allocation is host memory; with two, the copy crosses no link. A fill has no source. */
+/* A NULL allocation is host memory; with two, the copy crosses no link. A fill has no source,
+ * and a prefetch, which reads `from` into L2, has no destination. */
 struct copy {
     struct allocation *to, *from;
     struct region to_region, from_region;
-    bool is_fill;
+    bool is_fill, is_prefetch;
 };
 
 /* Starts now, and shares the link and the memory with whatever else is running. */
@@ -65,7 +70,7 @@ void timing_issue(struct timed_block *block, const struct record *record);
 /* The lane's oldest op with `locate` has run, and the record now has all its accesses. */
 void timing_locate(struct timed_block *block, const struct record *record);
 void timing_end_core(struct timed_block *block, int core);
-/* Records that are issued and not yet timed. */
+/* Records that are issued and not yet timed; a located one counts once for each of its accesses. */
 size_t timing_backlog(const struct timed_block *block);
 
 #endif

@@ -1,0 +1,135 @@
+/* Describing timed records and traffic to the observer. */
+#include "sim/record/signal.h"
+#include "sim/timing/model.h"
+
+/* The record has just left its queue, which was free for it at `ready_cycle`. */
+static struct timed_record describe(const struct timed_lane *lane, const struct queued *queued,
+                                    double ready_cycle)
+{
+    const struct timed_core *core = lane->core;
+    struct timed_record record = {.launch = core->block->launch->number,
+                                  .id = lane_record_id(lane, lane->at.left),
+                                  .order = queued->order,
+                                  .on_cube = core->is_cube,
+                                  .core = core_index(core),
+                                  .kind = queued->entry.kind,
+                                  .origin = queued->entry.origin,
+                                  .site = queued->entry.site,
+                                  .issue_cycle = queued->issue_cycle,
+                                  .start_cycle = later(queued->issue_cycle, ready_cycle),
+                                  .cause = CAUSE_ISSUE};
+    if (ready_cycle > queued->issue_cycle) {
+        record.cause = CAUSE_PIPE;
+        record.after = lane_record_id(lane, lane->at.left - 1);
+    } else if (queued->was_held) {
+        record.cause = CAUSE_QUEUE;
+        record.after = lane_record_id(lane, lane->at.left - lane->depth);
+    }
+    return record;
+}
+
+static void tell(const struct timed_lane *lane, const struct timed_record *record)
+{
+    const struct timing_observer *observer = &lane->core->timing->observer;
+    observer->record(observer->context, record);
+}
+
+void report_work(const struct timed_lane *lane, const struct queued *queued, const struct run *run,
+                 const struct transfer *transfer, double memory_cycles)
+{
+    struct timed_record record = describe(lane, queued, run->ready_cycle);
+    record.position = record.kind == RECORD_WORK ? lane->at.ended_works : 0;
+    record.start_cycle -= run->early_cycles;
+    record.free_cycle = lane->at.free_cycle;
+    record.end_cycle = lane->at.done_cycle;
+    record.stall_cycles = run->stall_cycles;
+    record.conflict_cycles = queued->entry.cost.conflict_cycles;
+    record.memory_cycles = memory_cycles;
+    if (transfer)
+        record.traffic = transfer->counts;
+    tell(lane, &record);
+}
+
+static void await_last_work(struct timed_record *record, const struct timed_lane *lane)
+{
+    record->awaited = lane_record_id(lane, lane->at.last_work_sequence);
+    record->awaited_cycle = lane->at.done_cycle;
+}
+
+static void await_all_lanes(struct timed_record *record, const struct timed_core *core)
+{
+    for (const struct timed_lane *lane = &core->lane[PIPE_S + 1]; lane < core->lane + PIPE_ALL;
+         lane++) {
+        if (lane->at.done_cycle > record->awaited_cycle)
+            await_last_work(record, lane);
+        if (lane->at.free_cycle > record->awaited_cycle) {
+            record->awaited = lane_record_id(lane, lane->at.left);
+            record->awaited_cycle = lane->at.free_cycle;
+        }
+    }
+}
+
+static void find_awaited(struct timed_record *record, const struct timed_lane *lane,
+                         const struct queued *queued)
+{
+    const struct entry *entry = &queued->entry;
+    if (entry->kind == RECORD_WAIT) {
+        const struct arrival *arrival = &entry->signal->arrival;
+        record->awaited = (struct record_id){arrival->block, arrival->lane, arrival->sequence};
+        record->awaited_cycle = arrival->cycle;
+    } else if (entry->kind == RECORD_WAIT_EVENT) {
+        const struct timed_lane *source = &lane->core->lane[lane_pipe((int)entry->event.lane)];
+        record->awaited = lane_record_id(source, queued->event_sequence);
+        record->awaited_cycle = queued->event_cycle;
+    } else if (entry->kind == RECORD_BARRIER_ALL) {
+        await_all_lanes(record, lane->core);
+    } else {
+        await_last_work(record, lane);
+    }
+}
+
+/* Sets are timed in any order, so a tie goes to the highest block and lane. */
+static void note_last_set(struct arrival *arrival, const struct timed_record *set)
+{
+    bool wins_tie = set->id.block != arrival->block ? set->id.block > arrival->block
+                                                    : set->id.lane >= arrival->lane;
+    if (set->end_cycle > arrival->cycle || (set->end_cycle == arrival->cycle && wins_tie)) {
+        arrival->block = set->id.block;
+        arrival->lane = set->id.lane;
+        arrival->sequence = set->id.sequence;
+    }
+}
+
+void report_sync(const struct timed_lane *lane, const struct queued *queued, double end_cycle)
+{
+    struct timed_record record = describe(lane, queued, lane->at.free_cycle);
+    bool is_set = record.kind == RECORD_SET;
+    record.free_cycle = queued->left_cycle;
+    record.end_cycle = end_cycle;
+    find_awaited(&record, lane, queued);
+    if (is_set ? record.awaited_cycle > record.start_cycle : end_cycle > record.start_cycle) {
+        record.cause = CAUSE_AWAITED;
+        record.after = record.awaited;
+    }
+    if (is_set)
+        note_last_set(&queued->entry.signal->arrival, &record);
+    else
+        record.stall_cycles = end_cycle - record.start_cycle;
+    tell(lane, &record);
+}
+
+void report_sample(struct timing *timing)
+{
+    struct timed_span span = {timing->sample_cycle, timing->now};
+    if (span.end_cycle == span.start_cycle)
+        return;
+    double load[CHANNEL_COUNT];
+    for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++) {
+        double busy_cycles = channel_busy_cycles(&timing->traffic.channel[kind], timing->now);
+        load[kind] =
+            (busy_cycles - timing->sampled_busy_cycles[kind]) / (span.end_cycle - span.start_cycle);
+        timing->sampled_busy_cycles[kind] = busy_cycles;
+    }
+    timing->sample_cycle = timing->now;
+    timing->observer.sample(timing->observer.context, span, load);
+}
