@@ -60,6 +60,11 @@ template <class T> constexpr bool pto_is_unsigned_(T *, long) { return false; }
     {#name, #type, (pto_operand_kind)PTO_KIND_(((pto_packed_ *)0)->name), \
      PTO_IS_UNSIGNED_(((pto_packed_ *)0)->name), offsetof(pto_packed_, name), sizeof(type)},
 
+#define PTO_BODY_(name, ...) \
+    static void pto_body_##name(PTO_FIRST_(__VA_OPT__(,) void) \
+                                PTO_EACH_(PTO_UNUSED_, PTO_COMMA_, __VA_ARGS__))
+#define PTO_FIRST_(first, ...) first
+
 #define PTO_LAUNCHER_(name, ...) \
     int pto_launch_##name(const char *pto_file_, int pto_line_, int64_t pto_blocks_, \
                           void *pto_stream_ PTO_EACH_(PTO_TYPED_, PTO_NOTHING_, __VA_ARGS__))
@@ -71,7 +76,7 @@ template <class T> constexpr bool pto_is_unsigned_(T *, long) { return false; }
 #define PTO_KERNEL(name, kind, ...) \
     PTO_DECLARE_KERNEL(name, __VA_ARGS__); \
     struct pto_packed_##name { PTO_EACH_(PTO_FIELD_, PTO_NOTHING_, __VA_ARGS__) char pto_end_; }; \
-    static void pto_body_##name(PTO_EACH_(PTO_UNUSED_, PTO_COMMA_, __VA_ARGS__)); \
+    PTO_BODY_(name, __VA_ARGS__); \
     static void pto_entry_##name(const void *pto_arguments_ __attribute__((unused))) \
     { \
         typedef struct pto_packed_##name pto_packed_ __attribute__((unused)); \
@@ -98,7 +103,7 @@ template <class T> constexpr bool pto_is_unsigned_(T *, long) { return false; }
         return pto_launch(pto_kernel_##name(), pto_blocks_, pto_stream_, &pto_values_, pto_file_, \
                           pto_line_); \
     } \
-    static void pto_body_##name(PTO_EACH_(PTO_UNUSED_, PTO_COMMA_, __VA_ARGS__))
+    PTO_BODY_(name, __VA_ARGS__)
 
 /* PTO_LAUNCH(name, blocks, stream, arguments...) returns an aclError. */
 #define PTO_LAUNCH(name, ...) pto_launch_##name(__FILE__, __LINE__, __VA_ARGS__)

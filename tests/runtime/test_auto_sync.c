@@ -63,9 +63,10 @@ TEST(under_auto_sync_random_programs_run_as_if_in_order)
         for (int round = 0; round < 20; round++) {
             struct step steps[STEPS];
             for (int i = 0; i < STEPS; i++)
-                steps[i] = (struct step){random_between(0, ACTIONS - 1), random_between(0, TILES - 1),
-                                         random_between(0, STRIPS - 1), random_between(0, TILES - 1),
-                                         random_between(1, ROWS)};
+                steps[i] =
+                    (struct step){random_between(0, ACTIONS - 1), random_between(0, TILES - 1),
+                                  random_between(0, STRIPS - 1), random_between(0, TILES - 1),
+                                  random_between(1, ROWS)};
             uint32_t expected[(STRIPS * 3 + ROWS) * COLS];
             pto_tensor data = new_tensor(PTO_I32, STRIPS * 3 + ROWS, COLS);
             random_bytes(expected, sizeof expected);

@@ -138,8 +138,8 @@ TEST(a_poll_makes_progress_and_orders_what_came_before_the_write)
                        FAULT_DEADLOCK, "call pto_flush");
         assert_reports(RUN_KERNEL(relay, 2, data, new_tensor(PTO_I32, 2, 16), BY_NOBODY),
                        FAULT_DEADLOCK, "polls a word for ever");
-        assert_reports(RUN_KERNEL(relay, 2, data, new_tensor(PTO_F32, 2, 16), BY_NOBODY), FAULT_TYPE,
-                       "must hold integers");
+        assert_reports(RUN_KERNEL(relay, 2, data, new_tensor(PTO_F32, 2, 16), BY_NOBODY),
+                       FAULT_TYPE, "must hold integers");
     }
 }
 

@@ -21,7 +21,8 @@ TEST(cross_core_flags_count_to_their_limit)
         assert_reports(RUN_KERNEL(counting, 1, PTO_CROSS_BLOCK, 2, 2, 3), FAULT_DEADLOCK,
                        "2 sets and 3 waits");
         assert_reports(RUN_KERNEL(counting, 1, PTO_CROSS_BLOCK, 16, 1, 1), FAULT_FLAG, "0 to 15");
-        assert_reports(RUN_KERNEL(counting, 1, PTO_CROSS_PAIR, 2, 1, 1), FAULT_FLAG, "not the cube");
+        assert_reports(RUN_KERNEL(counting, 1, PTO_CROSS_PAIR, 2, 1, 1), FAULT_FLAG,
+                       "not the cube");
         assert_reports(RUN_KERNEL(counting, 1, 3, 2, 1, 1), FAULT_FLAG, "not a mode");
     }
     assert_clean(RUN_KERNEL(counting, 1, PTO_CROSS_ONE, 16 + 2, 1, 1));
@@ -178,11 +179,11 @@ TEST(tiles_go_to_the_cube_and_back_through_rings)
     ON_BOTH_DEVICES (device)
         for (int slots = 1; slots <= 4; slots++)
             for (int way = 0; way < (device ? 6 : 4); way++)
-                assert_clean(run_round_trip(
-                    (struct plan){.split = way % 2 ? PTO_SPLIT_COLS : PTO_SPLIT_ROWS,
-                                  .slots = slots,
-                                  .by_tensor = way / 2 == 1,
-                                  .on_chip = way / 2 == 2}));
+                assert_clean(
+                    run_round_trip((struct plan){.split = way % 2 ? PTO_SPLIT_COLS : PTO_SPLIT_ROWS,
+                                                 .slots = slots,
+                                                 .by_tensor = way / 2 == 1,
+                                                 .on_chip = way / 2 == 2}));
 }
 
 TEST(a_ring_on_chip_needs_its_device_and_its_tfree)
@@ -225,8 +226,8 @@ TEST(an_unsplit_push_quantises_for_the_vector_cores_that_take_part)
         pto_tensor x = new_tensor(PTO_F32, SIDE, SIDE), out = new_tensor(PTO_I8, 2 * SIDE, SIDE);
         for (int i = 0; i < TILE_ELEMENTS; i++)
             ((float *)tensor_data(x))[i] = 2;
-        const pto_fifo fifo = {PTO_CUBE_TO_VECTOR, 0, 1, TILE_ELEMENTS, PTO_I8,
-                               new_tensor(PTO_I8, SIDE, SIDE).data};
+        const pto_fifo fifo = {PTO_CUBE_TO_VECTOR, 0,      1,
+                               TILE_ELEMENTS,      PTO_I8, new_tensor(PTO_I8, SIDE, SIDE).data};
         assert_clean(RUN_KERNEL(unsplit, 1, out, x, fifo, takers));
         for (int i = 0; i < takers * TILE_ELEMENTS; i++)
             assert_int_equal(((int8_t *)tensor_data(out))[i], 2 * 2 * SIDE / 2);

@@ -38,7 +38,8 @@ TEST(running_out_of_room_lists_what_fills_the_buffer)
 {
     start_machine("a2a3");
     assert_clean(RUN_KERNEL(many_tiles, 1, 48, 64, true));
-    assert_reports(RUN_KERNEL(many_tiles, 1, 49, 64, true), FAULT_CAPACITY, "48 tiles of f32 16x64");
+    assert_reports(RUN_KERNEL(many_tiles, 1, 49, 64, true), FAULT_CAPACITY,
+                   "48 tiles of f32 16x64");
     assert_reports(RUN_KERNEL(many_tiles, 1, 49, 64, false), FAULT_CAPACITY, "24 more tiles");
     assert_reports(RUN_KERNEL(many_tiles, 1, 1, 4096, true), FAULT_CAPACITY, "196608 bytes  free");
     assert_reports(RUN_KERNEL(many_tiles, 1, 1, 7, true), FAULT_ALIGNMENT, "16x8");
@@ -69,7 +70,8 @@ TEST(tiles_that_are_not_placed_fill_the_gaps_between_those_that_are)
         int cols[100], offsets[100];
         for (int i = 0; i < 100; i++) {
             cols[i] = 8 * random_between(1, 32);
-            offsets[i] = random_between(0, 2) ? -1 : i * 37 % 100 * 1280 + 32 * random_between(0, 8);
+            offsets[i] =
+                random_between(0, 2) ? -1 : i * 37 % 100 * 1280 + 32 * random_between(0, 8);
         }
         pto_tensor out = new_tensor(PTO_I32, 100, 256);
         assert_clean(RUN_KERNEL(random_tiles, 1, out, cols, offsets));
@@ -79,7 +81,8 @@ TEST(tiles_that_are_not_placed_fill_the_gaps_between_those_that_are)
     }
 }
 
-PTO_KERNEL(views, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (int, row), (int, col), (int, flat))
+PTO_KERNEL(views, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (int, row), (int, col),
+           (int, flat))
 {
     pto_tile line = PTO_TILE(PTO_VEC, PTO_F32, 1, 1024), part = PTO_TILE(PTO_VEC, PTO_F32, 4, 16);
     pto_tile matrix = PTO_TILE(PTO_VEC, PTO_F32, flat / 64, 64);
@@ -137,14 +140,17 @@ TEST(a_tensor_stays_inside_its_allocation_and_a_tile_in_its_core)
     float on_host[1024];
     assert_clean(RUN_KERNEL(load, 1, x, PTO_VEC));
     assert_reports(RUN_KERNEL(load, 1, x, PTO_MAT), FAULT_PIPE, "no such buffer");
-    assert_reports(RUN_KERNEL(load, 1, pto_window(x, 1, 0, 16, 64), PTO_VEC), FAULT_BOUNDS, "(1, 0)");
+    assert_reports(RUN_KERNEL(load, 1, pto_window(x, 1, 0, 16, 64), PTO_VEC), FAULT_BOUNDS,
+                   "(1, 0)");
 
     const struct {
         void *pointer;
         enum fault_code code;
         const char *text;
-    } cases[] = {{start + 4, FAULT_BOUNDS, "4 past its end"}, {start - 4, FAULT_BOUNDS, "byte -4"},
-                 {start + 2, FAULT_ALIGNMENT, "middle"},      {NULL, FAULT_BOUNDS, "NULL"},
+    } cases[] = {{start + 4, FAULT_BOUNDS, "4 past its end"},
+                 {start - 4, FAULT_BOUNDS, "byte -4"},
+                 {start + 2, FAULT_ALIGNMENT, "middle"},
+                 {NULL, FAULT_BOUNDS, "NULL"},
                  {on_host, FAULT_BOUNDS, "device memory"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_reports(RUN_KERNEL(load, 1, PTO_TENSOR(cases[i].pointer, PTO_F32, 16, 64), PTO_VEC),

@@ -14,8 +14,8 @@ TEST(scalars_take_the_type_of_their_place)
     const struct {
         pto_dtype dtype;
         double value, stored;
-    } cases[] = {{PTO_F32, 0.1, 0.1F},   {PTO_F16, 2049, 2048},   {PTO_BF16, -259, -260},
-                 {PTO_I8, -3.9, -3},     {PTO_U8, 257, 1},        {PTO_I64, -0x1p40, -0x1p40},
+    } cases[] = {{PTO_F32, 0.1, 0.1F}, {PTO_F16, 2049, 2048}, {PTO_BF16, -259, -260},
+                 {PTO_I8, -3.9, -3},   {PTO_U8, 257, 1},      {PTO_I64, -0x1p40, -0x1p40},
                  {PTO_F8E4M3, 17, 16}};
     start_machine("a5");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -46,8 +46,8 @@ TEST(scalar_access_keeps_to_its_tensor_and_its_core)
     assert_true(seen == 2 * 8 + 7);
     assert_reports(RUN_KERNEL(peek, 1, x, 4, 0, &seen), FAULT_BOUNDS, "outside the 4x8 tensor");
     assert_reports(RUN_KERNEL(peek, 1, x, 0, -1, &seen), FAULT_BOUNDS, "(0, -1)");
-    assert_reports(RUN_KERNEL(peek, 1, PTO_TENSOR(x.data, PTO_F32, 5, 8), 4, 0, &seen), FAULT_BOUNDS,
-                   "past its end");
+    assert_reports(RUN_KERNEL(peek, 1, PTO_TENSOR(x.data, PTO_F32, 5, 8), 4, 0, &seen),
+                   FAULT_BOUNDS, "past its end");
     assert_reports(RUN_KERNEL(peek_at_l1, 1, 0), FAULT_PIPE, "cannot reach L1");
 }
 
