@@ -29,6 +29,10 @@ file(GLOB device_files CONFIGURE_DEPENDS configs/*.yaml)
 list(FILTER kernel_sources EXCLUDE REGEX "reference\\.c$")
 list(REMOVE_ITEM library_sources "" ${command_sources})
 
+# A trace names the library's kernels as they are named in the source tree, wherever that was.
+set_source_files_properties(${kernel_sources} PROPERTIES
+                            COMPILE_OPTIONS -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
 ptosim_embed(library_sources device_files configs ${device_files})
 ptosim_add_objects(library_objects ${library_sources} ${kernel_sources})
 

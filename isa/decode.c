@@ -98,9 +98,11 @@ static bool check_windows(const struct call *call, const struct op *op, struct f
     return true;
 }
 
-bool call_decode(const struct call *call, struct op *op, struct fault *fault)
+bool call_decode(struct call *call, struct op *op, struct fault *fault)
 {
     const struct instruction *instruction = call->instruction;
+    if (instruction->family->choose_form)
+        call->form = instruction->family->choose_form(call->form, call->operands);
     *op = (struct op){.instruction = instruction,
                       .form = call->form,
                       .rules = call->rules,

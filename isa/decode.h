@@ -22,6 +22,6 @@ bool call_check_device(const struct call *call, struct fault *fault);
 bool call_read_options(const struct call *call, uint8_t *option, struct fault *fault);
 
 /* Makes every check that needs no data. If it succeeds and the op is `flawed`, `fault` says why. */
-bool call_decode(const struct call *call, struct op *op, struct fault *fault);
+bool call_decode(struct call *call, struct op *op, struct fault *fault);
 
 #endif

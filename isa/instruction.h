@@ -47,6 +47,8 @@ struct family {
      * not look at `data`, a tensor's address or a `:value`. NULL for the instructions that the
      * runtime carries out itself. */
     bool (*prepare)(struct op *op, struct fault *fault);
+    /* Where two forms take the same kinds of operand: which one a call means. May be NULL. */
+    const struct form *(*choose_form)(const struct form *matched, void *const *operands);
     const char *constraints; /* sentences for the reference */
 };
 

@@ -4,7 +4,10 @@
 
 const char *op_operand_name(const struct op *op, int operand)
 {
-    return operand < op->form->count ? op->form->operand[operand].name : "the hidden scratch";
+    if (operand < op->form->count)
+        return op->form->operand[operand].name;
+    /* An added view is either the second vector core's half of the result, or hidden scratch. */
+    return op->crosses_cores ? op->form->operand[0].name : "the hidden scratch";
 }
 
 void op_access_region(struct op *op, int view, struct region region, unsigned mode)

@@ -48,7 +48,7 @@ static void describe_wait(GString *text, const struct task *task)
     else if (record->origin == SYNC_CROSS_FLAG)
         g_string_append_printf(text, "for cross-core flag %d", record->id);
     else
-        g_string_append(text, record->signal->shared ? "for all cores" : "for PIPE_S");
+        g_string_append(text, record->signal->shared ? "for all cores" : "for another pipe");
 
     if (task->channel) {
         const int64_t *issued = task->channel->issued;

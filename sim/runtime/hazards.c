@@ -92,23 +92,6 @@ static bool needs_no_wait(const struct core *core, const struct hazard *hazard, 
                                     (access->mode & ACCESS_IN_ORDER));
 }
 
-/* The scalar pipe's accesses have no events, so they are followed by a flag of the runtime's own.
- */
-static void wait_for_scalar_pipe(struct core *core, pto_pipe pipe)
-{
-    struct signal *signal = signal_new(&core->block->signals, 1, false);
-    signal->holders = 2 * RECORD_HOLDS;
-    struct task task = {.record = {.kind = RECORD_SET,
-                                   .lane = core_lane(core, PIPE_S),
-                                   .site = core->last_site,
-                                   .origin = SYNC_IMPLIED,
-                                   .signal = signal}};
-    queue_submit(core, &task);
-    task.record.kind = RECORD_WAIT;
-    task.record.lane = core_lane(core, pipe);
-    queue_submit(core, &task);
-}
-
 void auto_sync_wait(struct core *core, pto_pipe pipe, const struct access *accesses, int count,
                     unsigned modes)
 {
@@ -128,8 +111,9 @@ void auto_sync_wait(struct core *core, pto_pipe pipe, const struct access *acces
         if (needed[other] == hazards->waited[pipe][other])
             continue;
         hazards->waited[pipe][other] = other == PIPE_S ? hazards->scalar_accesses : needed[other];
+        /* Scalar accesses have no events. */
         if (other == PIPE_S)
-            wait_for_scalar_pipe(core, pipe);
+            queue_submit_implied_flag(core, PIPE_S, pipe);
         else
             queue_submit_event_wait(core, pipe,
                                     (pto_event){(uint32_t)core_lane(core, other), needed[other]},

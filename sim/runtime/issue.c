@@ -34,6 +34,8 @@ static struct decoded *wait_on_scalar_pipe(struct core *core, struct call *call,
     const struct op *op = &decoded->op;
     if (op->drains_pipes)
         queue_submit_plain(core, RECORD_BARRIER_ALL, PIPE_S, SYNC_IMPLIED);
+    if (op->borrows_flag)
+        queue_submit_implied_flag(core, PIPE_V, PIPE_S);
     if (decoded->has_scalar_phase)
         issue_event_waits(core, call, PIPE_S);
     if (core->auto_sync)

@@ -140,6 +140,22 @@ void queue_submit_paired(struct core *core, struct channel *channel, const struc
     queue_submit(core, &task);
 }
 
+void queue_submit_implied_flag(struct core *core, pto_pipe from, pto_pipe to)
+{
+    struct task task = {.record = {.kind = RECORD_SET,
+                                   .lane = lane_of(core->index, from),
+                                   .site = core->last_site,
+                                   .origin = SYNC_IMPLIED,
+                                   .from = from,
+                                   .to = to,
+                                   .signal = signal_new(&core->block->signals, 1, false)}};
+    task.record.signal->holders = 2 * RECORD_HOLDS;
+    queue_submit(core, &task);
+    task.record.kind = RECORD_WAIT;
+    task.record.lane = lane_of(core->index, to);
+    queue_submit(core, &task);
+}
+
 /* A lane of the core whose first held task can run, or -1. */
 static int ready_lane(const struct core *core)
 {
