@@ -31,8 +31,7 @@ bool yaml_shape(const struct yaml_node *node, struct shape *shape, GError **erro
         if (!yaml_integer(node->items[i], 0, INT64_MAX, &extent, error))
             return false;
         if (!shape_extend(shape, extent))
-            return yaml_fail(node, error, "a tensor has at most %d dimensions and 2^40 elements",
-                             SHAPE_MAX_RANK);
+            return yaml_fail(node, error, SHAPE_LIMITS);
     }
     return true;
 }

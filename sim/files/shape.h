@@ -6,6 +6,10 @@
 
 enum { SHAPE_MAX_RANK = 8 };
 #define SHAPE_MAX_ELEMENTS (INT64_C(1) << 40)
+#define SHAPE_LIMITS "a tensor has at most 8 dimensions and 2^40 elements"
+
+#define DTYPE_UNKNOWN PTO_DTYPE_COUNT
+enum { RANK_UNKNOWN = -1 };
 
 struct shape {
     pto_dtype dtype;

@@ -4,9 +4,6 @@
 
 #include "sim/files/shape.h"
 
-#define DTYPE_UNKNOWN PTO_DTYPE_COUNT
-enum { RANK_UNKNOWN = -1 };
-
 struct tensor_file;
 
 /* Reads the header and checks the file's size. `wanted` is what the user said of the tensor, with
@@ -16,12 +13,15 @@ struct tensor_file *tensor_file_open(const char *path, const struct shape *wante
 const struct shape *tensor_file_shape(const struct tensor_file *file);
 /* Fills shape_bytes() at `data` with the elements, the last dimension fastest. */
 bool tensor_file_read(struct tensor_file *file, void *data, GError **error);
+/* The same elements without a copy where that can be. Call it once; they last until the close. */
+const void *tensor_file_view(struct tensor_file *file, GError **error);
 /* Accepts NULL. */
 void tensor_file_close(struct tensor_file *file);
 typedef struct tensor_file tensor_file; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tensor_file, tensor_file_close)
 
-/* The type that a file itself names; DTYPE_UNKNOWN if it names none or cannot be read. */
+/* What a file itself says; unknown where it says nothing, or cannot be read. */
+struct shape tensor_file_peek(const char *path);
 pto_dtype tensor_file_dtype(const char *path);
 
 /* Whole or not at all: as .npy if the path ends so, and otherwise raw. */

@@ -5,20 +5,18 @@
 
 #include "sim/device/device.h"
 #include "sim/files/shape.h"
-#include "sim/timing/profile.h"
+#include "sim/host/log.h"
 
-/* Steps past the limit are only counted, so that a trace stays short. */
-enum { TRACE_VERSION = 1, TRACE_MAX_STEPS = 1000 };
+/* Tasks past the limit are only counted, so that a trace stays short. */
+enum { TRACE_VERSION = 1, TRACE_MAX_TASKS = 1000 };
 
-enum step_kind { STEP_LAUNCH, STEP_COPY };
-
-/* One piece of a stream's work, on the simulated clock. */
-struct trace_step {
-    enum step_kind kind;
-    const char *name; /* a kernel's, or for a copy such as "host_to_device" or "prefetch" */
-    int64_t stream;
-    int64_t amount; /* blocks of a launch, bytes of a copy */
-    double start_cycle, end_cycle;
+/* A launch or a copy, on the simulated clock. */
+struct trace_task {
+    bool is_launch;
+    const char *name; /* the kernel's, or the call's */
+    int64_t stream;   /* or HOST_STREAM */
+    int64_t amount;   /* blocks of a launch, bytes of a copy */
+    int64_t start_cycle, end_cycle;
 };
 
 struct trace_line {
@@ -36,23 +34,21 @@ struct trace_output {
 struct trace {
     const char *device;
     GPtrArray *settings;
-    const char *kernel; /* the first one launched; NULL if there was none */
+    const char *kernel; /* the first one launched; empty if there was none */
     int64_t cycles, instructions;
-    unsigned pipes;
-    double busy[PIPE_ALL];
-    GArray *steps, *lines, *outputs;
-    int64_t unlisted_steps;
+    int64_t busy_permille[PIPE_ALL]; /* -1 for a pipe that no core had */
+    GArray *outputs, *tasks, *lines;
+    int64_t unlisted_tasks;
     GStringChunk *texts;
 };
 
-/* The trace keeps its own copy of all that these are given. */
-struct trace *trace_create(const struct device *device);
-void trace_add_step(struct trace *trace, const struct trace_step *step);
+/* The trace keeps its own copy of all that these are given. A source below `folder` is named from
+ * there. Any other, and with a NULL folder every one, keeps only the last part of its path. */
+struct trace *trace_create(const struct device *device, const struct run_log *log,
+                           const char *folder);
 void trace_add_output(struct trace *trace, const char *name, const struct shape *shape,
                       uint64_t digest);
-/* `profile` covers the whole run. A source's path is made relative to `folder` if it lies below
- * it; any other, and with a NULL folder every one, keeps only its last part. */
-void trace_set_profile(struct trace *trace, const struct profile *profile, const char *folder);
+struct trace *trace_create_empty(void);
 void trace_free(struct trace *trace);
 
 /* XXH3 of 64 bits. It is printed as 16 hexadecimal digits. */
