@@ -213,10 +213,16 @@ static void paint(struct memory *memory, const GArray *accesses, unsigned modes,
 /* Fails if `a` and `b` differ in a bit that is clear in `marks`. */
 static void expect_same(const struct memory *a, const struct memory *b, const char *problem)
 {
-    for (int space = 0; space < SPACES; space++)
-        for (size_t i = 0; i < used[space]; i++)
-            if ((a->space[space][i] ^ b->space[space][i]) & ~marks.space[space][i])
-                fail_call("%s: byte %zu of %s", problem, i, space_name((enum space)space));
+    for (int space = 0; space < SPACES; space++) {
+        const uint8_t *first = a->space[space], *second = b->space[space];
+        for (size_t start = 0; start < used[space]; start += GAP_BYTES) {
+            if (memcmp(first + start, second + start, GAP_BYTES) == 0)
+                continue;
+            for (size_t i = start; i < start + GAP_BYTES; i++)
+                if ((first[i] ^ second[i]) & ~marks.space[space][i])
+                    fail_call("%s: byte %zu of %s", problem, i, space_name((enum space)space));
+        }
+    }
 }
 
 static void check_levels(void)
@@ -258,18 +264,28 @@ static void check_declared(struct op *op, const GArray *accesses)
     expect_same(&live, &other, "a result depends on bytes outside its declared reads");
 }
 
-static void run_flow(struct op *op)
+static void run_flow(struct op *op, struct memory *values)
 {
     struct op marked = *op;
-    bind(op, &before);
+    bind(op, values);
     bind(&marked, &marks);
     op->flow(op, &marked);
+}
+
+uint8_t *rig_marks(pto_tile tile)
+{
+    return marks.space[tile.where] + tile.offset;
+}
+
+void rig_run_flow(void)
+{
+    run_flow(&last_op, &live);
 }
 
 static void check_flow(struct op *op, const GArray *accesses)
 {
     fill_memory(&marks, 0);
-    run_flow(op);
+    run_flow(op, &before);
     for (int space = 0; space < SPACES; space++)
         for (size_t i = 0; i < used[space]; i++)
             if (marks.space[space][i])
@@ -285,7 +301,7 @@ static void check_flow(struct op *op, const GArray *accesses)
                                random_between(0, (int)region->runs - 1) * region->pitch +
                                random_between(0, (int)region->run_bytes - 1)] = 0xff;
     run_disturbed(op);
-    run_flow(op);
+    run_flow(op, &before);
     paint(&marks, accesses, ACCESS_CLOBBER, 0xff);
     expect_same(&live, &other, "its flow misses a result of an undefined byte");
 }
@@ -332,5 +348,6 @@ pto_event rig_issue(const char *mnemonic, const char *file, int line, uint64_t k
         copy_memory(&other, &before);
         run(op, &other);
     }
+    fill_memory(&marks, 0);
     return (pto_event){0};
 }

@@ -39,6 +39,11 @@ void rig_expect_fault(enum fault_code code, const char *text);
 /* The last instruction as it was decoded. */
 const struct op *rig_last_op(void);
 
+/* For testing how exact a flow is. Each instruction leaves all marks clear: set some, run the last
+ * instruction's flow on the present values, and look at the result's. */
+uint8_t *rig_marks(pto_tile tile);
+void rig_run_flow(void);
+
 /* The types with which a form has run on a set, as in a row's `types`. */
 uint32_t rig_types_run(const char *mnemonic, enum instruction_set set, int form);
 
