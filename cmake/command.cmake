@@ -1,6 +1,8 @@
 # The command holds the library's objects itself, since it reaches names that the library hides.
 # It exports the public ones to the kernels that it loads.
 list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+file(GLOB template_files CONFIGURE_DEPENDS sim/cli/template/*.in)
+ptosim_embed(command_sources template sim/cli/template ${template_files})
 ptosim_add_objects(command_objects ${command_sources})
 
 add_executable(ptosim_command sim/cli/main.c ${command_objects} ${library_objects})

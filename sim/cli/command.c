@@ -1,8 +1,8 @@
 #include "sim/cli/command.h"
 
-#include "isa/level.h"
 #include "sim/cli/terminal.h"
 #include "sim/files/spelling.h"
+#include "sim/host/host.h"
 
 #include <errno.h>
 
@@ -178,10 +178,9 @@ static enum exit_status dispatch(char **arguments, GError **error)
         print_overview(stdout);
         return STATUS_RIGHT;
     }
-    const char *level = getenv("PTOSIM_SIMD");
-    if (!level_choose(level))
-        return usage_error(error, "PTOSIM_SIMD is `%s`, which is no CPU level that can run here",
-                           level);
+    /* This chooses the CPU level, for every command. */
+    if (!host_read_environment(&(struct machine_options){0}, error))
+        return STATUS_BAD_INPUT;
     const struct command *command = find_command(arguments[0], error);
     return command ? run_command(command, arguments, error) : STATUS_BAD_INPUT;
 }
