@@ -6,13 +6,15 @@
 
 #include <ptosim/image.h>
 
+/* The feature map that TIMG2COL unfolds. */
+struct fmatrix {
+    int32_t height, width;
+    int32_t padding[4];
+};
+
 struct latches {
-    /* For TIMG2COL, one of each for matrix A and matrix B. */
-    struct {
-        pto_geometry geometry;
-        bool has_geometry, has_repeat, has_padding;
-        float pad_value;
-    } fmatrix[2];
+    struct fmatrix fmatrix[2]; /* for matrix A and matrix B */
+    float pad_value;
 
     /* For a TPUSH from the accumulator. */
     enum { LATCHED_NO_QUANT, LATCHED_QUANT_SCALAR, LATCHED_QUANT_VECTOR } quant;

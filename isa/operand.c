@@ -13,10 +13,11 @@ static pto_layout default_layout(const pto_tile *tile, const struct isa_rules *r
     case PTO_VEC:
         return tile->cols == 1 ? PTO_DN : PTO_ND;
     case PTO_MAT:
+        return tile->rows == 1 ? PTO_ND : PTO_NZ;
     case PTO_ACC:
         return PTO_NZ;
     case PTO_LEFT:
-        return rules->left_layout;
+        return tile->rows == 1 ? PTO_ND : rules->left_layout;
     case PTO_RIGHT:
         return PTO_ZN;
     case PTO_LEFT_SCALE:

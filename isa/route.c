@@ -1,5 +1,6 @@
 #include "isa/route.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* In op->parameter, clear of what the fixpipe keeps there. */
@@ -54,6 +55,24 @@ bool require_same_size(const struct op *op, int view, int like, struct fault *fa
                      op_operand_name(op, view), dtype_name(dtype), op_operand_name(op, like),
                      dtype_name(other)) ||
            fault_mend(fault, "nothing is converted on this route; TCVT converts");
+}
+
+bool require_room(const struct op *op, int view, int64_t row, int64_t col, int64_t rows,
+                  int64_t cols, struct fault *fault)
+{
+    const struct view *tile = &op->view[view];
+    if (row >= 0 && col >= 0 && row <= tile->capacity_rows - rows &&
+        col <= tile->capacity_cols - cols)
+        return true;
+    if (row == 0 && col == 0)
+        return fault_set(
+            fault, FAULT_SHAPE, "%s has room for %dx%d, and needs %" PRId64 "x%" PRId64,
+            op_operand_name(op, view), tile->capacity_rows, tile->capacity_cols, rows, cols);
+    return fault_set(fault, FAULT_BOUNDS,
+                     "a %" PRId64 "x%" PRId64 " window at (%" PRId64 ", %" PRId64
+                     ") does not lie in %s, which has room for %dx%d",
+                     rows, cols, row, col, op_operand_name(op, view), tile->capacity_rows,
+                     tile->capacity_cols);
 }
 
 bool forbid_option(const struct op *op, enum option_group group, const char *route,

@@ -9,6 +9,9 @@ void op_access_tensor(struct op *op, int view, unsigned mode);
 
 /* Each element of both views has the same number of bits. */
 bool require_same_size(const struct op *op, int view, int like, struct fault *fault);
+/* The tile's capacity holds rows x cols elements from (row, col). */
+bool require_room(const struct op *op, int view, int64_t row, int64_t col, int64_t rows,
+                  int64_t cols, struct fault *fault);
 /* A `type` fault if the op has an option of this group, which only `route` takes. */
 bool forbid_option(const struct op *op, enum option_group group, const char *route,
                    struct fault *fault);

@@ -2,6 +2,7 @@
 #include "isa/fixpipe.h"
 #include "isa/flow.h"
 #include "isa/form.h"
+#include "isa/instruction.h"
 #include "isa/require.h"
 #include "isa/route.h"
 #include "isa/simd/atomic.h"

@@ -220,15 +220,13 @@ void fill_view(const struct view *to, int32_t row, int32_t col, int32_t rows, in
     int64_t line = by_rows ? row : col, line_end = line + (by_rows ? rows : cols);
     int64_t first = by_rows ? col : row, end = first + (by_rows ? cols : rows);
     int size_bits = dtype_bits(to->dtype);
-    uint64_t ones = UINT64_MAX >> (64 - size_bits), word = bits & ones;
-    for (int shift = size_bits; shift < 64; shift *= 2)
-        word |= word << shift;
+    uint64_t word = element_repeated(bits, to->dtype);
 
     struct lines out = lines_of(to);
     fill_bytes(&out, line, line_end, dtype_bytes(to->dtype, first), end * size_bits >> 3,
                (uint64_t[]){word, word, word, word});
     for (; size_bits == 4 && line < line_end; line++) {
-        set_nibble(&out, line, first, word & ones);
-        set_nibble(&out, line, end - 1, word & ones);
+        set_nibble(&out, line, first, word & 0xf);
+        set_nibble(&out, line, end - 1, word & 0xf);
     }
 }

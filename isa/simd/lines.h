@@ -52,6 +52,15 @@ ALWAYS_INLINE uint8_t *line_byte(const struct lines *lines, int64_t line, int64_
 
 typedef VECTOR_OF(uint8_t, BLOCK_BYTES) block;
 
+/* 64 bits of one element, over and over. */
+ALWAYS_INLINE uint64_t element_repeated(uint64_t bits, pto_dtype dtype)
+{
+    uint64_t word = bits & UINT64_MAX >> (64 - dtype_bits(dtype));
+    for (int shift = dtype_bits(dtype); shift < 64; shift *= 2)
+        word |= word << shift;
+    return word;
+}
+
 /* Moves the first and the last `width` bytes, which are all of them up to twice that many. */
 ALWAYS_INLINE void copy_ends(uint8_t *to, const uint8_t *from, int64_t bytes, size_t width)
 {
