@@ -223,7 +223,10 @@ static void compute_triangle(const struct op *op)
         uint8_t *to = view_row(dst, row);
         for (int64_t at = 0; at < row_bytes; at += VECTOR_BYTES) {
             vu8 bytes = right ^ (one & first_bytes(CLAMP(left_bytes - at, 0, VECTOR_BYTES)));
-            store_first_bytes(to + at, bytes, MIN(row_bytes - at, VECTOR_BYTES));
+            if (row_bytes - at >= VECTOR_BYTES)
+                *(vu8 *)(to + at) = bytes;
+            else
+                store_first_bytes(to + at, bytes, row_bytes - at);
         }
     }
 }

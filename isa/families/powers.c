@@ -10,7 +10,7 @@
 /* Looking an f16 up is faster than computing it. A table is filled when first prepared for. */
 struct f16_table {
     gsize filled;
-    uint16_t result[(1 << 16) + 1]; /* a lookup may load one entry too many */
+    uint16_t result[1 << 16];
 };
 
 static struct f16_table exp_table, log_table;
@@ -54,9 +54,10 @@ ALWAYS_INLINE vf32 difference(struct place at)
 
 ALWAYS_INLINE vu8 exp_of_difference(struct place at)
 {
-    if (at.type == PTO_F16)
-        return look_up(&exp_table, (vu16)make_vector(at, difference, NULL));
-    return (vu8)canonical_nans(exponential(difference(at)));
+    if (at.type == PTO_F32)
+        return (vu8)canonical_nans(exponential(difference(at)));
+    return look_up(&exp_table, join_halves(f32_to_f16(difference(at)),
+                                           f32_to_f16(difference(second_half(at)))));
 }
 
 static void sweep_exp_of_difference(const struct sweep *sweep)

@@ -1,21 +1,44 @@
-/* x^y as 2^(y * log2 x) in doubles, which is several times as fast as SLEEF's pairs of floats. Both
- * series are good to 2^-32, so the result is all but correctly rounded. */
+/* SLEEF's portable logarithm and power carry pairs of floats, and are too slow for that. Both rest
+ * here on ln m = 2 atanh s, for s = (m - 1) / (m + 1). */
 #include "isa/simd/power.h"
 
 #include <math.h>
 
-/* For 0 < x < infinity. With x = 2^e * m and m within a factor of sqrt 2 of 1, ln m is 2 atanh s
- * for s = (m - 1) / (m + 1). */
-ALWAYS_INLINE void log2_of(double_vf64 *result, vf32 x)
+/* For 0 < x < infinity: x = 2^e * m, with m within a factor of sqrt 2 of 1. */
+ALWAYS_INLINE vf32 split_off_exponent(vf32 x, vi32 *e)
 {
     vi32 is_tiny = x < 0x1p-126F;
     vu32 bits = (vu32)SELECT(is_tiny, x * 0x1p24F, x);
-    vi32 e = (vi32)(bits - (vu32)SPLAT(vf32, (float)M_SQRT1_2)) >> 23;
-    double_vf64 m = TO_DOUBLES((vf32)(bits - ((vu32)e << 23)));
+    vi32 shift = (vi32)(bits - (vu32)SPLAT(vf32, (float)M_SQRT1_2)) >> 23;
+    *e = shift - (is_tiny & 24);
+    return (vf32)(bits - ((vu32)shift << 23));
+}
+
+/* With f = m - 1, 2s is f - f^2 / 2 + s f^2 / 2. So the large terms, f and e times the leading bits
+ * of ln 2, are exact, and they are added last. */
+vf32 logarithm(vf32 x)
+{
+    const float ln2_leading = 0x1.62ep-1F, ln2_rest = (float)(M_LN2 - 0x1.62ep-1);
+    vi32 whole;
+    vf32 f = split_off_exponent(x, &whole) - 1, e = TO_FLOATS(whole);
+    vf32 s = f / (f + 2), s2 = s * s, s4 = s2 * s2, half_square = f * f * 0.5F;
+    vf32 tail = s2 * (2.0F / 3 + s4 * (2.0F / 7)) + s4 * (2.0F / 5 + s4 * (2.0F / 9));
+    vf32 result = s * (half_square + tail) + e * ln2_rest - half_square + f + e * ln2_leading;
+
+    vf32 special = SELECT(x == 0, SPLAT(vf32, -INFINITY), (vf32)((vi32)x | (x < 0)));
+    return SELECT((x > 0) & (x < INFINITY), result, special);
+}
+
+/* A power is 2^(y * log2 x) in doubles. Both series are good to 2^-32, so it is all but correctly
+ * rounded. */
+ALWAYS_INLINE void log2_of(double_vf64 *result, vf32 x)
+{
+    vi32 e;
+    double_vf64 m = TO_DOUBLES(split_off_exponent(x, &e));
     double_vf64 s = (m - 1) / (m + 1), s2 = s * s, s4 = s2 * s2;
     double_vf64 low = (1 + s2 * (1.0 / 3)) + s4 * (1.0 / 5 + s2 * (1.0 / 7));
     double_vf64 high = (1.0 / 9 + s2 * (1.0 / 11)) + s4 * (1.0 / 13);
-    *result = TO_DOUBLES(e - (is_tiny & 24)) + s * (2 * M_LOG2E) * (low + s4 * s4 * high);
+    *result = TO_DOUBLES(e) + s * (2 * M_LOG2E) * (low + s4 * s4 * high);
 }
 
 /* For |t| < 1000. Adding 1.5 * 2^52 leaves the nearest whole number in the low bits. */

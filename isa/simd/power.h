@@ -7,27 +7,21 @@
 
 #include <sleef.h>
 
-/* SLEEF's variants that fuse nothing. */
-#if VECTOR_BYTES == 64
-#define SLEEF(name) Sleef_cinz_##name##f16_u10avx512fnofma
-#elif VECTOR_BYTES == 32
-#define SLEEF(name) Sleef_cinz_##name##f8_u10avx
-#elif defined(__x86_64__)
-#define SLEEF(name) Sleef_cinz_##name##f4_u10sse2
-#else
-#define SLEEF(name) Sleef_cinz_##name##f4_u10advsimdnofma
-#endif
-
+/* SLEEF's variant that fuses nothing. */
 static inline vf32 exponential(vf32 x)
 {
-    return SLEEF(exp)(x);
+#if VECTOR_BYTES == 64
+    return Sleef_cinz_expf16_u10avx512fnofma(x);
+#elif VECTOR_BYTES == 32
+    return Sleef_cinz_expf8_u10avx(x);
+#elif defined(__x86_64__)
+    return Sleef_cinz_expf4_u10sse2(x);
+#else
+    return Sleef_cinz_expf4_u10advsimdnofma(x);
+#endif
 }
 
-static inline vf32 logarithm(vf32 x)
-{
-    return SLEEF(log)(x);
-}
-
+vf32 logarithm(vf32 x) PER_LEVEL(logarithm);
 /* With the special cases of C's powf. */
 vf32 power(vf32 x, vf32 y) PER_LEVEL(power);
 

@@ -63,6 +63,13 @@ ALWAYS_INLINE vf32 floats_of(struct place at, int source)
     return at.type == PTO_F16 ? f16_to_f32(bits) : bf16_to_f32(bits);
 }
 
+/* A vector of 16-bit floats is computed as two of f32. */
+ALWAYS_INLINE struct place second_half(struct place at)
+{
+    at.offset += VECTOR_BYTES / 2;
+    return at;
+}
+
 /* For a step whose result the hardware holds in the element type. */
 ALWAYS_INLINE vf32 rounded_to(pto_dtype type, vf32 x)
 {
@@ -80,8 +87,7 @@ ALWAYS_INLINE vu8 make_vector(struct place at, floats_maker *floats, bits_maker 
     vf32 low = floats(at);
     if (at.type == PTO_F32)
         return (vu8)canonical_nans(low);
-    at.offset += VECTOR_BYTES / 2;
-    vf32 high = floats(at);
+    vf32 high = floats(second_half(at));
     return (vu8)(at.type == PTO_F16 ? f32_pair_to_f16(low, high) : f32_pair_to_bf16(low, high));
 }
 

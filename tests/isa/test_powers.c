@@ -132,6 +132,20 @@ TEST(tpow_is_within_an_ulp_over_the_whole_range_of_results)
         assert_within_an_ulp(dst, 0, i, powl(base[i], exponent[i]));
 }
 
+TEST(tlog_is_within_an_ulp_near_one_and_far_from_it)
+{
+    enum { COUNT = 8192 };
+    rig_reset(SET_A5);
+    pto_tile dst = PTO_TILE(PTO_VEC, PTO_F32, 1, COUNT), x = PTO_TILE(PTO_VEC, PTO_F32, 1, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        tile_put(x, 0, i,
+                 (uint64_t)(i % 2 ? random_between(1, 0x7f7fffff)
+                                  : random_between(0x3f000000, 0x40000000)));
+    TLOG(dst, x);
+    for (int i = 0; i < COUNT; i++)
+        assert_within_an_ulp(dst, 0, i, logl(tile_value(x, 0, i)));
+}
+
 static uint64_t positive_bits(pto_dtype dtype)
 {
     return value_encode(g_rand_double_range(test_random(), 0.1, 9), dtype);
