@@ -15,6 +15,7 @@ struct generation {
 struct l2 {
     int line_shift;
     uint64_t capacity_lines, held_lines;
+    double unpaid_lines; /* evicted while dirty, and not yet charged to a touch */
     /* Those from `oldest` to `newest` are held. Those up to `merged` are counted as one. */
     uint32_t oldest, merged, newest;
     struct generation generation[KEPT_GENERATIONS];
@@ -54,7 +55,8 @@ static void add_lines(struct l2 *l2, uint32_t stamp, int64_t lines)
 
 static struct generation take_oldest(struct l2 *l2)
 {
-    struct generation *oldest = generation_of(l2, l2->merged++);
+    struct generation *oldest = generation_of(l2, l2->merged);
+    l2->merged++;
     struct generation taken = *oldest;
     *oldest = (struct generation){0};
     return taken;
@@ -69,23 +71,24 @@ static void start_generation(struct l2 *l2)
     generation_of(l2, l2->merged)->dirty_lines += taken.dirty_lines;
 }
 
-/* Returns the write-backs that `arrivals` new lines pay for. Each pays the dirty share of the
- * generation that goes next, so that no one transfer pays for a whole generation. */
+/* Returns the write-backs that `arrivals` new lines pay for. They share out those of the last
+ * eviction, so that no one transfer pays for a whole generation. */
 static double make_room(struct l2 *l2, uint64_t arrivals)
 {
-    uint64_t generation_lines = l2->capacity_lines / L2_GENERATIONS;
-    if (generation_of(l2, l2->newest)->lines > generation_lines)
+    if (generation_of(l2, l2->newest)->lines > l2->capacity_lines / L2_GENERATIONS)
         start_generation(l2);
-    if (arrivals == 0 || l2->held_lines + generation_lines <= l2->capacity_lines)
-        return 0;
-
-    const struct generation *next = generation_of(l2, l2->merged);
-    double dirty_share = next->lines ? (double)next->dirty_lines / (double)next->lines : 0;
     while (l2->held_lines > l2->capacity_lines && l2->merged < l2->newest) {
-        l2->held_lines -= take_oldest(l2).lines;
+        struct generation evicted = take_oldest(l2);
         l2->oldest = l2->merged;
+        l2->held_lines -= evicted.lines;
+        l2->unpaid_lines += (double)evicted.dirty_lines;
     }
-    return dirty_share * (double)arrivals;
+    if (l2->unpaid_lines == 0 || arrivals == 0)
+        return 0;
+    uint64_t room = l2->capacity_lines - MIN(l2->held_lines, l2->capacity_lines);
+    double paid = l2->unpaid_lines * ((double)arrivals / (double)(arrivals + room));
+    l2->unpaid_lines -= paid;
+    return paid;
 }
 
 /* A walk over the lines of a region. Neighbours mostly have one stamp, so they are counted as a

@@ -134,6 +134,7 @@ static inline void hold_until(struct timed_lane *lane, struct queued *queued, do
         report_sync(lane, queued, end_cycle);
     if (lane->pipe == PIPE_S)
         lane->core->stall_cycles += end_cycle - start_cycle;
+    at->last_hold_sequence = (uint32_t)at->left;
     at->free_cycle = end_cycle;
     at->early_cycle = later(later(at->early_cycle, queued->issue_cycle), early_cycle);
 }

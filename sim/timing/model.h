@@ -68,7 +68,8 @@ struct run {
 /* The part of a lane that starts afresh with each block. */
 struct lane_progress {
     uint64_t issued, left; /* records that have entered and left the queue */
-    uint32_t issued_works, ended_works, last_work_sequence;
+    uint32_t issued_works, ended_works;
+    uint32_t last_work_sequence, last_hold_sequence;
     bool is_streaming;  /* the end of its last transfer is not known yet */
     bool is_waiting;    /* among a signal's waiters */
     double free_cycle;  /* when it can start another record */

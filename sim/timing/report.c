@@ -63,7 +63,7 @@ static void await_all_lanes(struct timed_record *record, const struct timed_core
         if (lane->at.done_cycle > record->awaited_cycle)
             await_last_work(record, lane);
         if (lane->at.free_cycle > record->awaited_cycle) {
-            record->awaited = lane_record_id(lane, lane->at.left);
+            record->awaited = lane_record_id(lane, lane->at.last_hold_sequence);
             record->awaited_cycle = lane->at.free_cycle;
         }
     }
