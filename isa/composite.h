@@ -38,11 +38,6 @@ static inline int32_t repeat_elements(const struct view *view)
     return REPEAT_BYTES * 8 / dtype_bits(view->dtype);
 }
 
-static inline bool view_is_empty(const struct view *view)
-{
-    return view->rows == 0 || view->cols == 0;
-}
-
 /* Bytes from an element to the one below it, in a plain layout. */
 static inline int64_t view_row_step(const struct view *view)
 {

@@ -249,12 +249,9 @@ static void narrow(void *to, pto_dtype dtype, const float *from, int64_t count, 
 
 static void convert_i64_to_i32(int32_t *to, const int64_t *from, int64_t count, bool saturate)
 {
-#define EVEN_LANE(n) (2 * (n))
-#define ODD_LANE(n) (2 * (n) + 1)
     for (int64_t i = 0; i < count; i += LANES) {
         vi32 a = *(const vi32 *)(from + i), b = *(const vi32 *)(from + i + LANES / 2);
-        vi32 low = __builtin_shufflevector(a, b, EACH_LANE(EVEN_LANE));
-        vi32 high = __builtin_shufflevector(a, b, EACH_LANE(ODD_LANE));
+        vi32 low = even_lanes(a, b), high = odd_lanes(a, b);
         *(vi32 *)(to + i) = saturate ? SELECT(high == low >> 31, low, high >> 31 ^ INT32_MAX) : low;
     }
 }

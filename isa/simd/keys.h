@@ -29,6 +29,19 @@
 #define LANE_NUMBER(n) (n)
 #define LANE_NUMBERS ((vi32){EACH_LANE(LANE_NUMBER)})
 
+/* Of the lanes of `a` followed by those of `b`. */
+ALWAYS_INLINE vi32 even_lanes(vi32 a, vi32 b)
+{
+#define EVEN_LANE(n) (2 * (n))
+    return (vi32)__builtin_shufflevector((vf32)a, (vf32)b, EACH_LANE(EVEN_LANE));
+}
+
+ALWAYS_INLINE vi32 odd_lanes(vi32 a, vi32 b)
+{
+#define ODD_LANE(n) (2 * (n) + 1)
+    return (vi32)__builtin_shufflevector((vf32)a, (vf32)b, EACH_LANE(ODD_LANE));
+}
+
 ALWAYS_INLINE vu8 splat_lanes(uint64_t bits, int bytes)
 {
     return bytes == 1   ? SPLAT(vu8, (uint8_t)bits)
@@ -81,6 +94,19 @@ ALWAYS_INLINE uint64_t true_bytes(vu8 mask)
 #else
     vu64 bits = ((vu64)mask & 0x8040201008040201) * 0x0101010101010101 >> 56;
     return bits[0] | bits[1] << 8;
+#endif
+}
+
+/* The same for 32-bit lanes. */
+ALWAYS_INLINE uint32_t true_lanes(vi32 mask)
+{
+#if VECTOR_BYTES == 64
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif VECTOR_BYTES == 32
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+#else
+    mask &= 1 << LANE_NUMBERS;
+    return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
 #endif
 }
 

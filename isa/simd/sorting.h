@@ -1,0 +1,49 @@
+/* Sorting and merging records of a value and an index, largest value first. Both are stable; -0
+ * ties with +0, and NaNs come last. */
+#ifndef ISA_SIMD_SORTING_H
+#define ISA_SIMD_SORTING_H
+
+#include "isa/level.h"
+
+#include <ptosim/types.h>
+
+enum { RUN_LENGTH = 32, RECORD_BYTES = 8, MOST_LISTS = 4, MOST_RECORDS = UINT16_MAX };
+
+/* Values of f32 or f16, and their indices. */
+struct run {
+    const void *values;
+    const uint32_t *indices;
+    int32_t value_count, index_count; /* the rest of a run is padding */
+    uint32_t pad;
+};
+
+/* Writes the records of `payload` in the order of the values of `order`, run by run. */
+void sort_runs(uint64_t *to, struct run order, struct run payload, pto_dtype dtype)
+    PER_LEVEL(sort_runs);
+
+/* Lists of records. An absent one is empty. */
+struct lists {
+    const uint64_t *records[MOST_LISTS];
+    int32_t length[MOST_LISTS];
+};
+
+struct merger {
+    uint64_t *keys[MOST_LISTS];
+    int32_t length[MOST_LISTS];
+    uint64_t *spare, *allocated;
+    uint64_t room[1280];
+};
+
+/* Looks at the values, once. A list that is not in order gives what the hardware gives by always
+ * taking the best head. */
+void merger_start(struct merger *merger, const struct lists *order, pto_dtype dtype)
+    PER_LEVEL(merger_start);
+/* Cuts each list to what is taken by the time that one of them has given `limit[list]` records.
+ * A limit past the list's end is never reached. Returns how many that is in all. */
+int32_t merger_stop(struct merger *merger, const int32_t limit[MOST_LISTS]) PER_LEVEL(merger_stop);
+/* Writes the first `count` records of `payload` in merged order, once. They may overlap it. */
+void merger_write(struct merger *merger, void *to, int32_t count, const struct lists *payload)
+    PER_LEVEL(merger_write);
+void merger_end(struct merger *merger) PER_LEVEL(merger_end);
+
+#endif
