@@ -2,7 +2,7 @@
 #include "isa/simd/lanewise.h"
 #include "isa/simd/real.h"
 
-enum { NO_64 = FLOATS | INTS, ALL = NO_64 | INT64S };
+enum { NO_64 = FLOATS | INTS };
 
 ALWAYS_INLINE vf32 add_floats(struct place at)
 {
@@ -16,23 +16,23 @@ ALWAYS_INLINE vu8 add_ints(struct place at)
 
 static void sweep_add(const struct sweep *sweep)
 {
-    sweep_floats(sweep, ALL, add_floats);
-    sweep_ints(sweep, ALL, EITHER_SIGN, add_ints);
+    sweep_floats(sweep, ALL_NUMBERS, add_floats);
+    sweep_ints(sweep, ALL_NUMBERS, EITHER_SIGN, add_ints);
 }
 
 static const struct lanewise addition = {sweep_add, .unit = UNIT_ADD};
 
 INSTRUCTION(TADD, .family = &tile_by_tile, .detail = &addition, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = src0 + src1.");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = src0 + src1.");
 INSTRUCTION(TADDS, .family = &tile_by_scalar, .detail = &addition, .forms = "dst src s:value",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = src + s.");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = src + s.");
 INSTRUCTION(TROWEXPANDADD, .family = &tile_by_column, .detail = &addition,
             .forms = "dst src0 src1 | dst src0 src1 tmp", .types = {BASIC_TYPES, NO_64},
             .meaning = "dst[i, j] = src0[i, j] + src1[i, 0].");
 INSTRUCTION(TCOLEXPANDADD, .family = &tile_by_row, .detail = &addition, .forms = "dst src0 src1",
             .types = {BASIC_TYPES, NO_64}, .meaning = "dst[i, j] = src0[i, j] + src1[0, j].");
 INSTRUCTION(TPARTADD, .family = &tile_by_part, .detail = &addition, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL},
+            .types = {BASIC_TYPES, ALL_NUMBERS},
             .meaning = "dst = src0 + src1 where both are valid, and elsewhere the one that is.");
 
 ALWAYS_INLINE vf32 subtract_floats(struct place at)
@@ -47,16 +47,16 @@ ALWAYS_INLINE vu8 subtract_ints(struct place at)
 
 static void sweep_subtract(const struct sweep *sweep)
 {
-    sweep_floats(sweep, ALL, subtract_floats);
-    sweep_ints(sweep, ALL, EITHER_SIGN, subtract_ints);
+    sweep_floats(sweep, ALL_NUMBERS, subtract_floats);
+    sweep_ints(sweep, ALL_NUMBERS, EITHER_SIGN, subtract_ints);
 }
 
 static const struct lanewise subtraction = {sweep_subtract, .unit = UNIT_ADD};
 
 INSTRUCTION(TSUB, .family = &tile_by_tile, .detail = &subtraction, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = src0 - src1.");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = src0 - src1.");
 INSTRUCTION(TSUBS, .family = &tile_by_scalar, .detail = &subtraction, .forms = "dst src s:value",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = src - s.");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = src - s.");
 INSTRUCTION(TROWEXPANDSUB, .family = &tile_by_column, .detail = &subtraction,
             .forms = "dst src0 src1 | dst src0 src1 tmp", .types = {BASIC_TYPES, NO_64},
             .meaning = "dst[i, j] = src0[i, j] - src1[i, 0].");
@@ -75,16 +75,16 @@ ALWAYS_INLINE vu8 multiply_ints(struct place at)
 
 static void sweep_multiply(const struct sweep *sweep)
 {
-    sweep_floats(sweep, ALL, multiply_floats);
-    sweep_ints(sweep, ALL, EITHER_SIGN, multiply_ints);
+    sweep_floats(sweep, ALL_NUMBERS, multiply_floats);
+    sweep_ints(sweep, ALL_NUMBERS, EITHER_SIGN, multiply_ints);
 }
 
 static const struct lanewise multiplication = {sweep_multiply, .unit = UNIT_MUL};
 
 INSTRUCTION(TMUL, .family = &tile_by_tile, .detail = &multiplication, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL & ~INT8S}, .meaning = "dst = src0 * src1.");
+            .types = {BASIC_TYPES, ALL_NUMBERS & ~INT8S}, .meaning = "dst = src0 * src1.");
 INSTRUCTION(TMULS, .family = &tile_by_scalar, .detail = &multiplication, .forms = "dst src s:value",
-            .types = {BASIC_TYPES, ALL & ~INT8S}, .meaning = "dst = src * s.");
+            .types = {BASIC_TYPES, ALL_NUMBERS & ~INT8S}, .meaning = "dst = src * s.");
 INSTRUCTION(TROWEXPANDMUL, .family = &tile_by_column, .detail = &multiplication,
             .forms = "dst src0 src1 | dst src0 src1 tmp", .types = {BASIC_TYPES, NO_64},
             .meaning = "dst[i, j] = src0[i, j] * src1[i, 0].");
@@ -108,18 +108,18 @@ ALWAYS_INLINE vu8 larger_ints(struct place at)
 
 static void sweep_larger(const struct sweep *sweep)
 {
-    sweep_floats(sweep, ALL, larger_floats);
-    sweep_ints(sweep, ALL, SIGN_MATTERS, larger_ints);
+    sweep_floats(sweep, ALL_NUMBERS, larger_floats);
+    sweep_ints(sweep, ALL_NUMBERS, SIGN_MATTERS, larger_ints);
 }
 
 static const struct lanewise larger = {sweep_larger, .unit = UNIT_ADD};
 
 INSTRUCTION(TMAX, .family = &tile_by_tile, .detail = &larger, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = max(src0, src1).",
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = max(src0, src1).",
             .constraints = "A NaN gives NaN, and -0 is less than +0, as in IEEE 754; what the "
                            "chips do is not established.");
 INSTRUCTION(TMAXS, .family = &tile_by_scalar, .detail = &larger, .forms = "dst src s:value",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = max(src, s).");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = max(src, s).");
 INSTRUCTION(TROWEXPANDMAX, .family = &tile_by_column, .detail = &larger,
             .forms = "dst src0 src1 | dst src0 src1 tmp", .types = {BASIC_TYPES, NO_64},
             .meaning = "dst[i, j] = max(src0[i, j], src1[i, 0]).");
@@ -127,7 +127,7 @@ INSTRUCTION(TCOLEXPANDMAX, .family = &tile_by_row, .detail = &larger, .forms = "
             .types = {BASIC_TYPES, NO_64}, .meaning = "dst[i, j] = max(src0[i, j], src1[0, j]).");
 INSTRUCTION(
     TPARTMAX, .family = &tile_by_part, .detail = &larger, .forms = "dst src0 src1",
-    .types = {BASIC_TYPES, ALL},
+    .types = {BASIC_TYPES, ALL_NUMBERS},
     .meaning = "dst = max(src0, src1) where both are valid, and elsewhere the one that is.");
 
 ALWAYS_INLINE vf32 smaller_floats(struct place at)
@@ -143,17 +143,17 @@ ALWAYS_INLINE vu8 smaller_ints(struct place at)
 
 static void sweep_smaller(const struct sweep *sweep)
 {
-    sweep_floats(sweep, ALL, smaller_floats);
-    sweep_ints(sweep, ALL, SIGN_MATTERS, smaller_ints);
+    sweep_floats(sweep, ALL_NUMBERS, smaller_floats);
+    sweep_ints(sweep, ALL_NUMBERS, SIGN_MATTERS, smaller_ints);
 }
 
 static const struct lanewise smaller = {sweep_smaller, .unit = UNIT_ADD};
 
 INSTRUCTION(TMIN, .family = &tile_by_tile, .detail = &smaller, .forms = "dst src0 src1",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = min(src0, src1).",
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = min(src0, src1).",
             .constraints = "NaNs and zeros are as for TMAX.");
 INSTRUCTION(TMINS, .family = &tile_by_scalar, .detail = &smaller, .forms = "dst src s:value",
-            .types = {BASIC_TYPES, ALL}, .meaning = "dst = min(src, s).");
+            .types = {BASIC_TYPES, ALL_NUMBERS}, .meaning = "dst = min(src, s).");
 INSTRUCTION(TROWEXPANDMIN, .family = &tile_by_column, .detail = &smaller,
             .forms = "dst src0 src1 | dst src0 src1 tmp", .types = {BASIC_TYPES, NO_64},
             .meaning = "dst[i, j] = min(src0[i, j], src1[i, 0]).");
@@ -161,5 +161,5 @@ INSTRUCTION(TCOLEXPANDMIN, .family = &tile_by_row, .detail = &smaller, .forms = 
             .types = {BASIC_TYPES, NO_64}, .meaning = "dst[i, j] = min(src0[i, j], src1[0, j]).");
 INSTRUCTION(
     TPARTMIN, .family = &tile_by_part, .detail = &smaller, .forms = "dst src0 src1",
-    .types = {BASIC_TYPES, ALL},
+    .types = {BASIC_TYPES, ALL_NUMBERS},
     .meaning = "dst = min(src0, src1) where both are valid, and elsewhere the one that is.");

@@ -1,10 +1,9 @@
 /* Instructions that take each element from one of two sources. Only the one taken need be defined.
  */
-#include "isa/require.h"
 #include "isa/simd/partial.h"
 #include "isa/simd/predicate.h"
 
-enum { ALL = FLOATS | INTS | INT64S, ON_A2A3 = FLOATS | INT16S | INT32S };
+enum { ON_A2A3 = FLOATS | INT16S | INT32S };
 
 /* ---- By a mask ---- */
 
@@ -62,13 +61,13 @@ static const struct family selecting = {"Comparing and selecting", prepare_selec
 
 INSTRUCTION(
     TSEL, .family = &selecting, .detail = &of_tiles, .forms = "dst mask src0 src1 tmp",
-    .types = {ON_A2A3, ALL},
+    .types = {ON_A2A3, ALL_NUMBERS},
     .meaning =
         "dst[i, j] = src0[i, j] where bit j of the mask's row i is set, and src1[i, j] elsewhere.",
     .constraints =
         "All are PTO_ND tiles in PTO_VEC. The mask is as TCMP makes it. On a2a3 tmp is 16 bytes.");
 INSTRUCTION(TSELS, .family = &selecting, .detail = &of_tile_and_scalar,
-            .forms = "dst mask src tmp s:value", .types = {ON_A2A3, ALL & ~BF16},
+            .forms = "dst mask src tmp s:value", .types = {ON_A2A3, ALL_NUMBERS & ~BF16},
             .meaning = "TSEL with the scalar s for src1.",
             .constraints = "On a2a3 tmp holds one element.");
 
@@ -169,20 +168,20 @@ static bool check_merge(struct op *op, struct plan *values, struct fault *fault)
            require_valid(op, DST_IDX, dst->rows, dst->cols, 0, fault) &&
            partial_narrow(op, values, fault) && partial_read(op, 0, 1, fault) &&
            partial_read(op, DST_IDX, IDX0, fault) &&
-           lanewise_write(op, 0, dst->rows, dst->cols, 1U << 1 | 1U << 2, fault) &&
-           lanewise_write(op, DST_IDX, dst->rows, dst->cols, 1U << IDX0 | 1U << IDX1, fault);
+           lanewise_write(op, 0, dst->rows, dst->cols, VIEW_BIT(1) | VIEW_BIT(2), fault) &&
+           lanewise_write(op, DST_IDX, dst->rows, dst->cols, VIEW_BIT(IDX0) | VIEW_BIT(IDX1),
+                          fault);
 }
 
 /* a2a3 has one repeat's worth of comparison bits, so it goes a repeat at a time. */
 static void add_merge_pass(struct op *op, const struct plan *plan, struct pass pass)
 {
-    enum { REPEAT_BYTES = 256 };
-    int32_t each = REPEAT_BYTES * 8 / dtype_bits(plan->dtype);
+    int32_t each = repeat_elements(&op->view[plan->dst]);
     bool by_repeat = op->rules->multi_pass;
     pass.dtype = plan->dtype;
     pass.rows = by_repeat ? 1 : plan->rows;
     pass.cols = by_repeat ? MIN(plan->cols, each) : plan->cols;
-    pass.times = by_repeat ? plan->rows * ((plan->cols + each - 1) / each) : 1;
+    pass.times = by_repeat ? plan->rows * count_of_units(plan->cols, each) : 1;
     if (plan->rows)
         op_add_pass(op, pass);
 }
@@ -213,12 +212,12 @@ static bool prepare_merge(struct op *op, struct fault *fault)
     }
     partial_add_copy(op, 0, 1, fault);
     partial_add_copy(op, DST_IDX, IDX0, fault);
-    add_merge_pass(op, indices, (struct pass){UNIT_COMPARE, .reads = 1U << 1 | 1U << 2});
+    add_merge_pass(op, indices, (struct pass){UNIT_COMPARE, .reads = VIEW_BIT(1) | VIEW_BIT(2)});
     add_merge_pass(op, indices,
-                   (struct pass){UNIT_SELECT, .reads = 1U << 1 | 1U << 2, .writes = 1});
-    add_merge_pass(
-        op, indices,
-        (struct pass){UNIT_SELECT, .reads = 1U << IDX0 | 1U << IDX1, .writes = 1U << DST_IDX});
+                   (struct pass){UNIT_SELECT, .reads = VIEW_BIT(1) | VIEW_BIT(2), .writes = 1});
+    add_merge_pass(op, indices,
+                   (struct pass){UNIT_SELECT, .reads = VIEW_BIT(IDX0) | VIEW_BIT(IDX1),
+                                 .writes = VIEW_BIT(DST_IDX)});
     lanewise_fold(op, values);
     lanewise_fold(op, indices);
     op->compute = compute_merge;

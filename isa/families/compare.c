@@ -1,10 +1,9 @@
 /* Comparisons, which make masks of one bit for each element. */
 #include "isa/form.h"
-#include "isa/require.h"
 #include "isa/simd/lanewise.h"
 #include "isa/simd/predicate.h"
 
-enum { ALL = FLOATS | INTS | INT64S, WORD_BITS = 64, REPEAT_BYTES = 256 };
+enum { WORD_BITS = 64 };
 
 typedef vu8 predicate(vu8 a, vu8 b, pto_dtype type);
 
@@ -73,12 +72,12 @@ static void sweep_unequal(const struct sweep *sweep)
 
 static void sweep_less(const struct sweep *sweep)
 {
-    compare_in(sweep, ALL, lanes_less, 0);
+    compare_in(sweep, ALL_NUMBERS, lanes_less, 0);
 }
 
 static void sweep_at_most(const struct sweep *sweep)
 {
-    compare_in(sweep, ALL, lanes_at_most, 0);
+    compare_in(sweep, ALL_NUMBERS, lanes_at_most, 0);
 }
 
 ALWAYS_INLINE vu8 both_clear(vu8 a, vu8 b, pto_dtype type)
@@ -97,8 +96,7 @@ static void sweep_marks(const struct sweep *sweep)
 /* In whole elements of the mask. */
 static int32_t mask_cols(const struct op *op)
 {
-    int bits = dtype_bits(op->view[0].dtype);
-    return (op->view[1].cols + bits - 1) / bits;
+    return count_of_units(op->view[1].cols, dtype_bits(op->view[0].dtype));
 }
 
 /* Clears the bytes that the last element of a wide mask has to spare. `op` may be the marks. */
@@ -155,7 +153,7 @@ static bool choose_mode(struct op *op, struct plan *plan, struct fault *fault)
 static void clobber_rest_of_mask(struct op *op, bool inverts)
 {
     const struct view *mask = &op->view[0], *src = &op->view[1];
-    int64_t repeats = (dtype_bytes(src->dtype, src->cols) + REPEAT_BYTES - 1) / REPEAT_BYTES;
+    int64_t repeats = count_of_units(src->cols, repeat_elements(src));
     int64_t room = dtype_bytes(mask->dtype, mask->capacity_cols);
     int64_t end = inverts ? room : MIN(room, repeats * REPEAT_BYTES / dtype_bits(src->dtype));
     int64_t used = dtype_bytes(mask->dtype, mask_cols(op));
@@ -186,7 +184,7 @@ static bool prepare_compare(struct op *op, enum reach second, struct fault *faul
         return false;
     if (!op->access_count)
         return true;
-    unsigned streamed = second == REACH_SAME ? 1U << 1 | 1U << 2 : 1U << 1;
+    unsigned streamed = second == REACH_SAME ? VIEW_BIT(1) | VIEW_BIT(2) : VIEW_BIT(1);
     if (!require_valid_covers(op, 0, src->rows, mask_cols(op), 1, fault) ||
         !lanewise_write(op, 0, src->rows, mask_cols(op), streamed, fault) ||
         !choose_mode(op, plan, fault))
@@ -223,7 +221,8 @@ static const struct family with_tile = {"Comparing and selecting", prepare_with_
 static const struct family with_scalar = {"Comparing and selecting", prepare_with_scalar};
 
 INSTRUCTION(
-    TCMP, .family = &with_tile, .forms = "mask src0* src1 [cmp]", .types = {F32 | F16 | I32, ALL},
+    TCMP, .family = &with_tile, .forms = "mask src0* src1 [cmp]",
+    .types = {F32 | F16 | I32, ALL_NUMBERS},
     .meaning = "Bit j of the mask's row i is whether src0[i, j] and src1[i, j] stand as the mode, "
                "such as PTO_CMP_LT, says.",
     .constraints =
@@ -234,6 +233,6 @@ INSTRUCTION(
         "takes the other modes for PTO_CMP_EQ, which is reported.");
 INSTRUCTION(TCMPS, .family = &with_scalar,
             .forms = "mask src* s:value [cmp] | mask src* s_tile [cmp]",
-            .types = {F32 | F16 | INT16S | I32, ALL},
+            .types = {F32 | F16 | INT16S | I32, ALL_NUMBERS},
             .meaning = "TCMP with a scalar, or with the first element of s_tile.",
             .constraints = "a2a3 compares the bits of 16-bit integers as if they were f16.");

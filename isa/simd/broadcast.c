@@ -2,7 +2,6 @@
 #include "isa/simd/lanewise.h"
 
 #include "isa/form.h"
-#include "isa/require.h"
 
 /* a2a3 spreads a column to a block for each row: 8 rows in a repeat, and a long column in turns. */
 enum { SPREAD_ROWS = 8, LONG_COLUMN_ROWS = 256, TURN_ROWS = 240 };
@@ -11,11 +10,6 @@ static bool covers_dst(const struct op *op, int view)
 {
     const struct view *source = &op->view[view], *dst = &op->view[0];
     return source->layout == PTO_ND && source->rows >= dst->rows && source->cols >= dst->cols;
-}
-
-static int32_t block_cols(const struct op *op)
-{
-    return BLOCK_BYTES * 8 / dtype_bits(op->dtype);
 }
 
 /* It is src1, unless only src0 can be. */
@@ -29,11 +23,11 @@ static bool check_blocks(const struct op *op, int view, struct fault *fault)
 {
     const struct view *small = &op->view[view];
     const char *name = op_operand_name(op, view);
-    if (small->cols != block_cols(op))
+    if (small->cols != block_elements(small))
         return fault_set(fault, FAULT_SHAPE,
                          "%s is PTO_ND and valid over %dx%d; it must have %d columns, or be one "
                          "PTO_DN column",
-                         name, small->rows, small->cols, block_cols(op));
+                         name, small->rows, small->cols, block_elements(small));
     if (!op->rules->multi_pass)
         return true;
     if (form_find(op->form, "tmp") >= 0)
@@ -46,7 +40,7 @@ static bool check_blocks(const struct op *op, int view, struct fault *fault)
 
 static int32_t spread_rows(const struct op *op)
 {
-    return (op->view[0].rows + SPREAD_ROWS - 1) / SPREAD_ROWS * SPREAD_ROWS;
+    return (int32_t)in_whole_units(op->view[0].rows, SPREAD_ROWS);
 }
 
 static bool prepare_by_column(struct op *op, struct fault *fault)
@@ -68,7 +62,7 @@ static bool prepare_by_column(struct op *op, struct fault *fault)
     op_add_pass(op, (struct pass){.unit = UNIT_BROADCAST,
                                   .dtype = op->dtype,
                                   .rows = 1,
-                                  .cols = spread_rows(op) * block_cols(op)});
+                                  .cols = spread_rows(op) * block_elements(&op->view[0])});
     if (!lanewise_prepare(op, fault))
         return false;
     int64_t rows = op->view[0].rows < LONG_COLUMN_ROWS ? spread_rows(op) : TURN_ROWS;

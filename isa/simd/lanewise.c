@@ -2,7 +2,6 @@
 #include "isa/simd/lanewise.h"
 
 #include "isa/form.h"
-#include "isa/require.h"
 
 #include <inttypes.h>
 
@@ -72,12 +71,11 @@ static bool check_kind(const struct op *op, struct source source, int like, stru
 
 static int32_t cols_reached(const struct view *view, enum reach reach, int32_t cols)
 {
-    int bits = dtype_bits(view->dtype);
     if (reach == REACH_SCALAR || reach == REACH_COLUMN)
         return 1;
     if (reach == REACH_BIT)
-        return (cols + bits - 1) / bits;
-    return reach == REACH_BLOCK ? MIN(cols, BLOCK_BYTES * 8 / bits) : cols;
+        return count_of_units(cols, dtype_bits(view->dtype));
+    return reach == REACH_BLOCK ? MIN(cols, block_elements(view)) : cols;
 }
 
 bool lanewise_read(struct op *op, struct source source, int like, struct fault *fault)
@@ -87,7 +85,7 @@ bool lanewise_read(struct op *op, struct source source, int like, struct fault *
     if (!check_kind(op, source, like, fault))
         return false;
     const struct view *whole = &op->view[like];
-    if (!whole->rows || !whole->cols)
+    if (view_is_empty(whole))
         return true;
 
     int32_t rows = source.reach == REACH_SCALAR || source.reach == REACH_ROW ? 1 : whole->rows;
@@ -201,7 +199,7 @@ void lanewise_fold(const struct op *op, struct plan *plan)
 int64_t scratch_rows(const struct op *op, int64_t rows, int64_t row_bytes)
 {
     const struct view *tmp = &op->view[form_find(op->form, "tmp")];
-    int64_t pitch = (row_bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
+    int64_t pitch = in_whole_units(row_bytes, BLOCK_BYTES);
     if (tmp->layout == PTO_ND && tmp->capacity_rows >= rows && tmp->pitch > pitch)
         return (rows - 1) * tmp->pitch + pitch;
     return rows * pitch;

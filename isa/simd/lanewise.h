@@ -3,6 +3,7 @@
 #ifndef ISA_SIMD_LANEWISE_H
 #define ISA_SIMD_LANEWISE_H
 
+#include "isa/composite.h"
 #include "isa/simd/sweep.h"
 
 /* What a pass of a composite instruction touches. */
@@ -39,8 +40,8 @@ struct lanewise {
     void (*damage)(const struct sweep *sweep);
 };
 
-/* The types that most arithmetic has on a2a3. */
-enum { BASIC_TYPES = F32 | F16 | I16 | I32 };
+/* The types that most arithmetic has on a2a3, and on a5. */
+enum { BASIC_TYPES = F32 | F16 | I16 | I32, ALL_NUMBERS = FLOATS | INTS | INT64S };
 
 extern const struct family tile_by_tile PER_LEVEL(tile_by_tile);
 extern const struct family tile_by_scalar PER_LEVEL(tile_by_scalar);

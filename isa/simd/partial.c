@@ -1,7 +1,5 @@
 #include "isa/simd/partial.h"
 
-#include "isa/require.h"
-
 /* The part of dst where both sources are valid, as lines of elements. */
 struct common {
     int32_t lines, length;
@@ -26,7 +24,7 @@ bool partial_narrow(const struct op *op, struct plan *plan, struct fault *fault)
     bool fits = whole->rows == dst->rows && whole->cols == dst->cols &&
                 MAX(first->rows, second->rows) == dst->rows &&
                 MAX(first->cols, second->cols) == dst->cols;
-    if (!fits && dst->rows && dst->cols)
+    if (!fits && !view_is_empty(dst))
         return fault_set(fault, FAULT_SHAPE,
                          "src0 is valid over %dx%d and src1 over %dx%d; one must match dst's "
                          "%dx%d, and the other be no larger",
@@ -44,7 +42,7 @@ bool partial_read(struct op *op, int dst, int first, struct fault *fault)
             !require_layout(op, first + i, op->view[0].layout, fault) ||
             !require_valid(op, first + i, op->view[1 + i].rows, op->view[1 + i].cols, 1 + i, fault))
             return false;
-        if (op->view[0].rows && op->view[0].cols)
+        if (!view_is_empty(&op->view[0]))
             op_access(op, first + i, ACCESS_READ);
     }
     return true;
@@ -61,8 +59,8 @@ void partial_add_copy(struct op *op, int dst, int first, struct fault *fault)
     if (copies_all || part.lines < part.all_lines)
         op_add_pass(op, (struct pass){.unit = UNIT_COPY,
                                       .dtype = op->view[dst].dtype,
-                                      .reads = (uint16_t)(1U << whole),
-                                      .writes = (uint16_t)(1U << dst),
+                                      .reads = VIEW_BIT(whole),
+                                      .writes = VIEW_BIT(dst),
                                       .rows = part.all_lines - (copies_all ? 0 : part.lines),
                                       .cols = part.all_length});
 }
@@ -106,7 +104,7 @@ static bool prepare_by_part(struct op *op, struct fault *fault)
     const struct view *dst = &op->view[0];
     if (!require_all_in_vec(op, fault) || !require_plain(op, 0, fault) ||
         !partial_narrow(op, plan, fault) || !partial_read(op, 0, 1, fault) ||
-        !lanewise_write(op, 0, dst->rows, dst->cols, 1U << 1 | 1U << 2, fault))
+        !lanewise_write(op, 0, dst->rows, dst->cols, VIEW_BIT(1) | VIEW_BIT(2), fault))
         return false;
     if (!op->access_count)
         return true;
