@@ -21,18 +21,27 @@ void pto_note_call(const char *name, const char *file, int line)
 }
 
 /* A call among another call's arguments replaces its note, so the names must agree. */
-static void begin(const char *name)
+static struct site take_note(const char *name)
 {
-    current = noted.name && g_str_equal(noted.name, name) ? noted : (struct site){name};
-    noted.name = NULL;
+    const char *noted_name = g_steal_pointer(&noted.name);
+    return noted_name && g_str_equal(noted_name, name) ? (struct site){name, noted.file, noted.line}
+                                                       : (struct site){name, ""};
+}
+
+/* The thread that waits for this kernel holds the lock. */
+static _Noreturn void refuse_kernel(const char *name)
+{
+    struct site site = take_note(name);
+    core_refuse(core_enter(site.name, site.file, site.line), FAULT_HOST,
+                "a kernel cannot call this; it is for the host");
 }
 
 bool call_enter(const char *name)
 {
     if (running_core)
-        core_refuse(running_core, FAULT_HOST, "a kernel called %s, which is for the host", name);
+        refuse_kernel(name);
     pthread_mutex_lock(&lock);
-    begin(name);
+    current = take_note(name);
     return true;
 }
 
@@ -40,7 +49,7 @@ bool call_try_enter(const char *name)
 {
     if (pthread_mutex_trylock(&lock) != 0)
         return false;
-    begin(name);
+    current = take_note(name);
     return true;
 }
 

@@ -140,7 +140,8 @@ aclError aclrtGetDeviceInfo(uint32_t device_id, aclrtDevAttr attribute, int64_t 
                    {ACL_DEV_ATTR_CUBE_CORE_NUM, device->cube_cores},
                    {ACL_DEV_ATTR_VECTOR_CORE_NUM, device->vector_cores},
                    {ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE, device->isa.buffer_bytes[PTO_VEC]},
-                   {ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE, device->memory_bytes}};
+                   {ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE, device->memory_bytes},
+                   {ACL_DEV_ATTR_L2_CACHE_SIZE, device->figures.l2.bytes}};
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
         if (answers[i].attribute == attribute) {
             *value = answers[i].value;
@@ -158,7 +159,7 @@ const char *aclrtGetSocName(void)
 aclError aclrtCreateContext(aclrtContext *handle, int32_t device)
 {
     HOST_CALL();
-    struct context *context;
+    struct context *context = NULL;
     TRY(require_pointer(handle, "the place for the context"));
     TRY(require_device(device));
     TRY(host_ensure_started());

@@ -132,10 +132,7 @@ static void start_transfer(struct task *task)
                         .to_region = transfer->to.region,
                         .from_region = transfer->from.region,
                         .is_fill = transfer->is_fill};
-    if (copy.to || copy.from)
-        timing_copy(machine_timing(host.machine), &copy, (struct callback){end_transfer, transfer});
-    else
-        end_transfer(transfer); /* the host's own work takes no simulated time */
+    timing_copy(machine_timing(host.machine), &copy, (struct callback){end_transfer, transfer});
 }
 
 /* ---- Queueing ---- */

@@ -182,7 +182,7 @@ static aclError timestamp(aclrtEvent handle, const char *which, double *cycle)
 aclError aclrtEventElapsedTime(float *ms, aclrtEvent start, aclrtEvent end)
 {
     HOST_CALL();
-    double start_cycle, end_cycle;
+    double start_cycle = 0, end_cycle = 0;
     TRY(require_pointer(ms, "the place for the time"));
     TRY(timestamp(start, "start", &start_cycle));
     TRY(timestamp(end, "end", &end_cycle));

@@ -1,8 +1,10 @@
 /* Starting and ending the runtime, and what can be asked of it. */
+#include "sim/files/output.h"
 #include "sim/host/allocations.h"
 #include "sim/host/call.h"
 #include "sim/host/task.h"
 #include "sim/runtime/trap.h"
+#include "sim/trace/trace.h"
 
 #include <ptosim/ptosim.h>
 #include <unistd.h>
@@ -14,6 +16,21 @@ static struct {
     pid_t process; /* that started the runtime */
     double cycles, us;
 } life;
+
+static aclError write_trace(void)
+{
+    if (!host.trace)
+        return ACL_SUCCESS;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    struct trace *trace = trace_create(host_device(), &host.log, NULL);
+    trace_format(text, trace);
+    trace_free(trace);
+    fputs(text->str, output_stream(host.trace));
+    if (!output_commit(g_steal_pointer(&host.trace), &error))
+        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
+    return ACL_SUCCESS;
+}
 
 /* ---- Where the program gets no further ---- */
 
@@ -47,8 +64,10 @@ static void finish_at_exit(void)
 {
     if (life.process != getpid() || !call_try_enter("exit"))
         return;
-    if (host.machine && !host.quiet)
+    if (host.machine && !host.quiet) {
         wait_for_all_streams();
+        write_trace();
+    }
     call_leave(NULL);
 }
 
@@ -98,9 +117,17 @@ aclError host_ensure_started(void)
     if (!device)
         return mistake(ACL_ERROR_INVALID_DEVICE, "PTOSIM_DEVICE: %s", error->message);
 
+    /* The program may change its folder before the trace is written. */
+    g_autofree char *path = trace && *trace ? g_canonicalize_filename(trace, NULL) : NULL;
+    struct output *output = path ? output_open(path, &error) : NULL;
+    if (path && !output) {
+        device_free(device);
+        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
+    }
+
     start(device, &options);
     host.own_device = device;
-    host.trace_path = trace && *trace ? g_canonicalize_filename(trace, NULL) : NULL;
+    host.trace = output;
     return ACL_SUCCESS;
 }
 
@@ -135,7 +162,6 @@ static void stop(void)
     global_destroy(host.pinned);
     machine_destroy(host.machine);
     g_clear_pointer(&host.own_device, device_free);
-    g_free(host.trace_path);
     failure_clear(&host.failure);
     profile_destroy(host.log.profile);
     g_array_unref(host.log.tasks);
@@ -155,8 +181,9 @@ static aclError finalise(void)
     wait_for_all_streams();
     if (!host.quiet)
         report_leaks();
+    aclError result = write_trace();
     stop();
-    return ACL_SUCCESS;
+    return result;
 }
 
 aclError aclFinalize(void)

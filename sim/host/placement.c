@@ -191,7 +191,8 @@ static void start_prefetch(struct task *task)
     struct copy copy = {.to = prefetch->side == SIDE_DEVICE ? allocation : NULL,
                         .from = prefetch->side == SIDE_DEVICE ? NULL : allocation,
                         .to_region = region,
-                        .from_region = region};
+                        .from_region = region,
+                        .is_prefetch = prefetch->side == SIDE_NONE};
     if (prefetch->bytes)
         timing_copy(machine_timing(host.machine), &copy, (struct callback){end_prefetch, prefetch});
     else
