@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static struct {
     char *dtype, *golden_dtype, *shape, *ld, *batch_stride, *ulp, *abs, *rel;
@@ -70,6 +71,9 @@ static bool find_types(char **paths, pto_dtype *golden, pto_dtype *actual, GErro
 static bool find_shape(char **paths, const pto_dtype *dtypes, struct shape *shape, GError **error)
 {
     *shape = (struct shape){.rank = RANK_UNKNOWN};
+    for (int i = 0; i < 2; i++)
+        if (access(paths[i], R_OK))
+            return file_fail_errno(error, paths[i], "read");
     for (int i = 0; i < 2; i++) {
         struct shape wanted = {dtypes[i], RANK_UNKNOWN};
         g_autoptr(tensor_file) file = tensor_file_open(paths[i], &wanted, error);

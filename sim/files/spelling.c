@@ -228,7 +228,7 @@ char *name_advice(const char *text, const char *const *names)
         size_t distance = edit_distance(text, names[count]);
         /* A name without its unit is near, however long the unit is. */
         if (length > 2 && !g_ascii_strncasecmp(text, names[count], length))
-            distance = MIN(distance, 2);
+            distance = MIN(distance, 1);
         if (distance < least) {
             least = distance;
             nearest = names[count];
