@@ -18,13 +18,18 @@ bool yaml_fail(const struct yaml_node *node, GError **error, const char *format,
     return file_fail(error, place, "%s", message);
 }
 
+static bool is_visible(gunichar letter)
+{
+    return letter == ' ' || (g_unichar_isgraph(letter) && !g_unichar_isspace(letter));
+}
+
 /* A user's text for a message: short, on one line, and with what cannot be seen spelt out. */
 static char *quote(const char *text)
 {
     GString *quoted = g_string_new("`");
     for (int i = 0; *text && i < MAX_QUOTED_LETTERS; i++, text = g_utf8_next_char(text)) {
         gunichar letter = g_utf8_get_char(text);
-        if (letter == ' ' || g_unichar_isgraph(letter))
+        if (is_visible(letter))
             g_string_append_unichar(quoted, letter);
         else
             g_string_append_printf(quoted, "\\u%04x", letter);
@@ -203,7 +208,7 @@ void yaml_append_string(GString *out, const char *text)
         gunichar letter = g_utf8_get_char(at);
         if (letter == '"' || letter == '\\')
             g_string_append_printf(out, "\\%c", *at);
-        else if (letter == ' ' || g_unichar_isgraph(letter))
+        else if (is_visible(letter))
             g_string_append_unichar(out, letter);
         else
             g_string_append_printf(out, "\\U%08x", letter);

@@ -192,7 +192,8 @@ TEST(the_vector_screen_hides_nothing_that_the_rule_fails)
                 for (int level = 0; level_name(level); level++) {
                     level_choose(level_name(level));
                     pto_compare(&wanted, &found, &tolerances[t], &result);
-                    assert_int_equal(result.mismatches, wrong);
+                    if (result.mismatches != wrong)
+ fail_msg("%s against %s, tolerance %zu", dtype_name(dtype), dtype_name(golden_dtype), t);
                 }
             }
         }
