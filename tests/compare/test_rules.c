@@ -65,6 +65,8 @@ TEST(f32_and_f64_pass_within_four_ulp)
     assert_false(passes(F64(-1), F64(-1 - 5 * DBL_EPSILON), NULL));
     assert_true(passes(F32(-2 * FLT_TRUE_MIN), F32(2 * FLT_TRUE_MIN), NULL));
     assert_false(passes(F32(-2 * FLT_TRUE_MIN), F32(3 * FLT_TRUE_MIN), NULL));
+    assert_true(passes(F32(-1), F32(1), TOLERANCE(.ulp = 2 * 0x3f800000)));
+    assert_false(passes(F32(-1), F32(1), TOLERANCE(.ulp = 2 * 0x3f800000 - 1)));
 }
 
 TEST(narrow_floats_must_be_equal_and_ulp_counts_their_own_steps)
@@ -193,7 +195,8 @@ TEST(the_vector_screen_hides_nothing_that_the_rule_fails)
                     level_choose(level_name(level));
                     pto_compare(&wanted, &found, &tolerances[t], &result);
                     if (result.mismatches != wrong)
- fail_msg("%s against %s, tolerance %zu", dtype_name(dtype), dtype_name(golden_dtype), t);
+                        fail_msg("%s against %s, tolerance %zu", dtype_name(dtype),
+                                 dtype_name(golden_dtype), t);
                 }
             }
         }

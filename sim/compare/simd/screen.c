@@ -55,12 +55,14 @@ struct limits {
     vf64 abs, rel, least_step, step_ratio, steps, steps_towards_zero;
 };
 
-/* No step between two values is smaller than the step at the one nearer to zero. */
+/* No step between two values is smaller than the step at the one nearer to zero, or at zero
+ * itself if their signs differ. */
 ALWAYS_INLINE vi64 surely_passes(const struct limits *limits, vf64 golden, vf64 actual)
 {
     vf64 error = size_of(golden - actual);
     vi64 towards_zero = size_of(actual) <= size_of(golden);
     vu64 nearer = SELECT(towards_zero, (vu64)actual, (vu64)golden);
+    nearer &= (vu64)(((vi64)actual ^ (vi64)golden) >= 0);
     vf64 step = (vf64)(nearer & 0x7ffULL << 52) * limits->step_ratio;
     step = SELECT(step > limits->least_step, step, limits->least_step);
     vf64 steps = SELECT(towards_zero, limits->steps_towards_zero, limits->steps);
