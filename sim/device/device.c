@@ -52,7 +52,7 @@ static bool fail_unknown(const char *name, const struct yaml_node *from, GError 
 static bool replace_text(char **text, const struct yaml_node *node, GError **error)
 {
     const char *given = NULL;
-    if (!yaml_string(node, &given, error))
+    if (node && node->kind != YAML_NOTHING && !yaml_string(node, &given, error))
         return false;
     if (given) {
         g_free(*text);

@@ -1,6 +1,6 @@
 #include "sim/files/reorder.h"
 
-enum { BLOCK = 32 };
+enum { BLOCK = 64 };
 
 /* Inlined with a constant size, each of these becomes a loop for that size. */
 #define SPECIALISED static inline __attribute__((always_inline))

@@ -187,10 +187,11 @@ static bool read_in_order(const struct tensor_file *file, void *data, GError **e
     int64_t offset = (int64_t)file->header.bytes, bytes = stored_bytes(file);
     if (!is_transposed(file))
         return read_at(file, offset, data, bytes, error);
-    g_autofree void *stored = allocate(file, bytes, error);
-    if (!stored || !read_at(file, offset, stored, bytes, error))
-        return false;
-    reverse_dimensions(data, stored, &file->header.shape, (int)dtype_bytes(file->shape.dtype, 1));
+    g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(file->descriptor, false, NULL);
+    if (!mapping)
+        return file_fail_errno(error, file->path, "map");
+    reverse_dimensions(data, g_mapped_file_get_contents(mapping) + offset, &file->header.shape,
+                       (int)dtype_bytes(file->shape.dtype, 1));
     return true;
 }
 

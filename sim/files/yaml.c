@@ -9,6 +9,7 @@ struct builder {
     yaml_event_t event;
     struct yaml_tree *tree;
     const char *file, *bytes;
+    size_t size;
     bool has_lines;
     GHashTable *anchors; /* of struct anchor, by name */
     size_t nodes;
@@ -60,7 +61,16 @@ static bool fail_syntax(const struct builder *builder)
         return yaml_fail(&at, builder->error, "this is not UTF-8 text (%s); save the file as UTF-8",
                          parser->problem);
     }
+    const char *colon = memmem(builder->bytes, builder->size, ":\u00a0", strlen(":\u00a0"));
+    yaml_mark_t odd_space =
+        mark_at_offset(builder->bytes, colon ? (size_t)(colon - builder->bytes) + 1 : 0);
+    if (colon && odd_space.line <= parser->problem_mark.line) {
+        struct yaml_node at = place_of(builder, odd_space);
+        return yaml_fail(&at, builder->error, "this is a no-break space; type an ordinary one");
+    }
     struct yaml_node at = place_of(builder, parser->problem_mark);
+    if (parser->buffer.pointer && *parser->buffer.pointer == '`')
+        return yaml_fail(&at, builder->error, "YAML allows no backtick here; remove any ``` lines");
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t')
         return yaml_fail(&at, builder->error, "YAML allows no tab here; indent with spaces");
     if (parser->context && builder->has_lines)
@@ -285,8 +295,12 @@ static struct yaml_tree *build(const char *file, const char *bytes, size_t size,
     g_autoptr(yaml_tree) tree = g_new0(struct yaml_tree, 1);
     tree->allocations = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct builder builder = {
-        .tree = tree, .bytes = bytes, .has_lines = has_lines, .anchors = anchors, .error = error};
+    struct builder builder = {.tree = tree,
+                              .bytes = bytes,
+                              .size = size,
+                              .has_lines = has_lines,
+                              .anchors = anchors,
+                              .error = error};
     builder.file = keep(&builder, g_strdup(file));
 
     yaml_parser_initialize(&builder.parser);

@@ -190,7 +190,8 @@ bool trace_diff(GString *text, const struct trace *old, const struct trace *new)
 {
     size_t start = text->len;
     g_autofree char *old_device = describe_device(old), *new_device = describe_device(new);
-    diff_text(text, "device", old_device, new_device);
+    if (g_ascii_strcasecmp(old_device, new_device))
+        diff_text(text, "device", old_device, new_device);
     diff_text(text, "kernel", old->kernel, new->kernel);
     size_t before_outputs = text->len;
     diff_outputs(text, old->outputs, new->outputs);

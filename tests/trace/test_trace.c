@@ -138,7 +138,7 @@ TEST(each_fact_that_changes_is_named)
 
 TEST(lines_that_only_moved_are_no_difference)
 {
-    assert_string_equal(diff_after("", 0), "the traces match\n");
+    assert_string_equal(diff_after("s/a2a3/A2A3/", 0), "the traces match\n");
     assert_string_equal(
         diff_after("s/line: 11/line: 12/; s/line: 10/line: 11/; s/line: 9/line: 10/", 0),
         "the traces match\n3 lines only moved in the source\n");

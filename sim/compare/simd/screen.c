@@ -2,11 +2,66 @@
 
 #include "isa/simd/convert.h"
 #include "isa/simd/vector.h"
+#include "memory/dtype.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { WIDE_LANES = VECTOR_BYTES / sizeof(double) };
+/* Errors below any of these pass. Some are for each power of two in the value. */
+struct limits {
+    double per_power, truncated_per_power, least, abs, rel;
+};
+
+#define NAMED(name) name##_singles
+#define REAL float
+#define REALS vf32
+#define MASKS vi32
+#define EXPONENT_BITS 0x7f800000
+#define LARGEST FLT_MAX
+#include "sim/compare/simd/lanes.h"
+
+#define NAMED(name) name##_doubles
+#define REAL double
+#define REALS vf64
+#define MASKS vi64
+#define EXPONENT_BITS 0x7ff0000000000000
+#define LARGEST DBL_MAX
+#include "sim/compare/simd/lanes.h"
+
+/* A bound that stays below the true one through the roundings of f32 arithmetic. */
+static double understated(double bound)
+{
+    return bound < FLT_MIN ? 0 : bound > FLT_MAX ? FLT_MAX : bound * (1 - 0x1p-20);
+}
+
+static struct limits limits_of(const struct rule *rule)
+{
+    const pto_tolerance *tolerance = &rule->tolerance;
+    double steps = (double)tolerance->ulp;
+    if (!dtype_is_float(rule->actual) && tolerance->abs > steps)
+        steps = floor(tolerance->abs);
+    /* Half a step more, since a wider golden value is rounded first. The sum is exact in f32. */
+    steps = (steps < 0x1p22 ? steps : 0x1p22) + 0.5;
+    return (struct limits){.per_power = steps * rule->step_ratio,
+                           .truncated_per_power = rule->may_truncate ? rule->step_ratio : 0,
+                           /* Arithmetic on subnormals is slow, so those are left to the rule. */
+                           .least = rule->least_step < FLT_MIN ? 0 : steps * rule->least_step,
+                           .abs = understated(tolerance->abs),
+                           .rel = understated(tolerance->rel)};
+}
+
+static bool fits_single(pto_dtype dtype)
+{
+    return dtype == PTO_F32 || dtype_bits(dtype) <= 16;
+}
+
+static const void *as_singles(float *spare, const void *from, pto_dtype dtype, int count)
+{
+    if (dtype == PTO_F32)
+        return from;
+    convert_to_f32(spare, from, dtype, count);
+    return spare;
+}
 
 #define WIDEN(type, value) \
     for (int i = 0; i < count; i++) { \
@@ -16,14 +71,13 @@ enum { WIDE_LANES = VECTOR_BYTES / sizeof(double) };
     }
 
 /* Exact, but an integer that a double cannot hold becomes `inexact`. */
-static void widen(double *restrict to, const void *restrict from, pto_dtype dtype, int count,
-                  double inexact)
+static const void *as_doubles(double *restrict to, const void *restrict from, pto_dtype dtype,
+                              int count, double inexact)
 {
     float singles[SCREEN_RUN];
     switch (dtype) {
     case PTO_F64:
-        WIDEN(double, x)
-        break;
+        return from;
     case PTO_I32:
         WIDEN(int32_t, x)
         break;
@@ -36,76 +90,23 @@ static void widen(double *restrict to, const void *restrict from, pto_dtype dtyp
     case PTO_U64:
         WIDEN(uint64_t, x < 1ULL << 52 ? (double)(int64_t)x : inexact)
         break;
-    case PTO_F32:
-        WIDEN(float, x)
-        break;
     default:
-        convert_to_f32(singles, from, dtype, count);
-        widen(to, singles, PTO_F32, count, inexact);
+        from = as_singles(singles, from, dtype, count);
+        WIDEN(float, x)
     }
-}
-
-ALWAYS_INLINE vf64 size_of(vf64 x)
-{
-    return (vf64)((vu64)x & INT64_MAX);
-}
-
-/* The rule's figures, in every lane. */
-struct limits {
-    vf64 abs, rel, least_step, step_ratio, steps, steps_towards_zero;
-};
-
-/* No step between two values is smaller than the step at the one nearer to zero, or at zero
- * itself if their signs differ. */
-ALWAYS_INLINE vi64 surely_passes(const struct limits *limits, vf64 golden, vf64 actual)
-{
-    vf64 error = size_of(golden - actual);
-    vi64 towards_zero = size_of(actual) <= size_of(golden);
-    vu64 nearer = SELECT(towards_zero, (vu64)actual, (vu64)golden);
-    nearer &= (vu64)(((vi64)actual ^ (vi64)golden) >= 0);
-    vf64 step = (vf64)(nearer & 0x7ffULL << 52) * limits->step_ratio;
-    step = SELECT(step > limits->least_step, step, limits->least_step);
-    vf64 steps = SELECT(towards_zero, limits->steps_towards_zero, limits->steps);
-    vi64 near = (error < steps * step) | (error <= limits->abs + limits->rel * size_of(golden));
-    return (near & (error <= DBL_MAX)) | (golden == actual) |
-           ((golden != golden) & (actual != actual));
-}
-
-static struct limits limits_of(const struct rule *rule)
-{
-    /* Half a step more, since a wider golden value is rounded first. */
-    double steps =
-        (double)(rule->tolerance.ulp < 1ULL << 51 ? rule->tolerance.ulp : 1ULL << 51) + 0.5;
-    return (struct limits){SPLAT(vf64, rule->tolerance.abs),
-                           SPLAT(vf64, rule->tolerance.rel),
-                           SPLAT(vf64, rule->least_step),
-                           SPLAT(vf64, rule->step_ratio),
-                           SPLAT(vf64, steps),
-                           SPLAT(vf64, rule->may_truncate && steps < 1 ? 1 : steps)};
+    return to;
 }
 
 int screen_run(const struct rule *rule, const void *golden, const void *actual, int count,
                uint16_t *suspects)
 {
-    double wanted[SCREEN_RUN + WIDE_LANES], found[SCREEN_RUN + WIDE_LANES];
-    widen(wanted, golden, rule->golden, count, INFINITY);
-    widen(found, actual, rule->actual, count, -INFINITY);
-    *(vf64 *)(wanted + count) = *(vf64 *)(found + count) = (vf64){0};
-
-    struct limits limits = limits_of(rule);
-    int64_t passes[SCREEN_RUN];
-    vi64 all = SPLAT(vi64, -1);
-    for (int i = 0; i < count; i += WIDE_LANES)
-        all &= *(vi64 *)(passes + i) =
-            surely_passes(&limits, *(vf64 *)(wanted + i), *(vf64 *)(found + i));
-    int64_t every_lane = -1;
-    for (int lane = 0; lane < WIDE_LANES; lane++)
-        every_lane &= all[lane];
-
-    int listed = 0;
-    for (int i = 0; i < count && !every_lane; i++) {
-        suspects[listed] = (uint16_t)i;
-        listed += !passes[i];
+    if (fits_single(rule->golden) && fits_single(rule->actual)) {
+        float spare[2][SCREEN_RUN];
+        return screen_singles(limits_of(rule), as_singles(spare[0], golden, rule->golden, count),
+                              as_singles(spare[1], actual, rule->actual, count), count, suspects);
     }
-    return listed;
+    double spare[2][SCREEN_RUN];
+    return screen_doubles(
+        limits_of(rule), as_doubles(spare[0], golden, rule->golden, count, INFINITY),
+        as_doubles(spare[1], actual, rule->actual, count, -INFINITY), count, suspects);
 }
