@@ -69,6 +69,8 @@ PTO_INLINE_ int64_t pto_integer(const pto_case *c, const char *name)
 /* The nearest value that a type has, for following a kernel's own roundings. */
 PTO_INLINE_ double pto_rounded(const pto_case *c, pto_dtype dtype, double value)
 {
+    if (dtype == PTO_F32)
+        return (float)value;
     uint64_t element = 0;
     c->set_(&element, dtype, 0, value);
     return c->get_(&element, dtype, 0);
@@ -120,7 +122,10 @@ PTO_INLINE_ void pto_put_(pto_data x, int64_t index, double value)
 
 PTO_INLINE_ void pto_put_int_(pto_data x, int64_t index, int64_t value)
 {
-    x.case_->set_int_(x.data, x.dtype, index, value);
+    if (x.dtype == PTO_I32)
+        ((int32_t *)x.data)[index] = (int32_t)value;
+    else
+        x.case_->set_int_(x.data, x.dtype, index, value);
 }
 
 #endif

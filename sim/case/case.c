@@ -27,8 +27,15 @@ static bool read_device(struct case_file *spec, const struct case_overrides *ove
     if (is_path(node->text) && !yaml_path(node, &path, error))
         return false;
     g_autoptr(GError) cause = NULL;
-    spec->device = device_load(path ? path : node->text, settings, &cause);
-    return spec->device || yaml_fail(node, error, "%s", cause->message);
+    spec->device = device_load(path ? path : node->text, NULL, &cause);
+    if (!spec->device)
+        return yaml_fail(node, error, "%s", cause->message);
+    /* A mistake in a setting is not the case's. */
+    if (settings && *settings) {
+        device_free(spec->device);
+        spec->device = device_load(path ? path : node->text, settings, error);
+    }
+    return spec->device;
 }
 
 /* Checks every entry of `devices`, and finds the one for the device in use. */

@@ -19,7 +19,9 @@ static const char *const flags[] = {
     "-fno-strict-aliasing", "-fwrapv", "-fno-delete-null-pointer-checks",
     "-fstack-clash-protection",
     /* A copy of a library kernel calls its own functions, not those of the same name in ptosim. */
-    "-Wl,-Bsymbolic", "-Wall", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
+    "-Wl,-Bsymbolic",
+    /* A function that is just `inline` links without optimisation too. */
+    "-fgnu89-inline", "-Wall", "-Werror=implicit-function-declaration", "-Werror=int-conversion",
     "-Werror=incompatible-pointer-types"};
 
 struct job {
@@ -67,7 +69,8 @@ static bool make_command(struct job *job, GError **error)
         g_ptr_array_add(job->command, g_strdup(*word));
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         g_ptr_array_add(job->command, g_strdup(flags[i]));
-    g_ptr_array_add(job->command, g_strdup_printf("-O%d", request->optimisation));
+    if (request->optimise)
+        g_ptr_array_add(job->command, g_strdup("-O3"));
     g_ptr_array_add(job->command, g_strconcat("-I", headers, NULL));
     for (char *const *define = request->defines; *define; define++)
         g_ptr_array_add(job->command, g_strconcat("-D", *define, NULL));

@@ -11,7 +11,8 @@
 struct compile_request {
     const char *source;
     char *const *defines; /* NAME=VALUE, ending with NULL; the caller has checked the names */
-    int optimisation;     /* 0 to 2 */
+    /* A kernel spends its time in ptosim, so optimising it would only delay its result. */
+    bool optimise;
     /* These two are added to, also when the compiler need not run. */
     GString *warnings;
     GPtrArray *files; /* the paths of the source and its headers; it owns them */

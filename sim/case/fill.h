@@ -16,8 +16,10 @@ struct fill {
 };
 
 /* A range of FILL_UNIFORM lacks its upper end until it is rounded to the type, and one of
- * FILL_INTEGERS has it. Only floating-point types take FILL_UNIFORM and FILL_NORMAL. */
-void fill_elements(const struct fill *fill, pto_dtype dtype, void *data, int64_t count);
+ * FILL_INTEGERS has it. Only floating-point types take FILL_UNIFORM and FILL_NORMAL.
+ * 0 threads is one for each CPU. */
+void fill_elements(const struct fill *fill, pto_dtype dtype, void *data, int64_t count,
+                   int threads);
 
 /* The same for `count` elements from an index that is a multiple of FILL_RUN_ELEMENTS. */
 enum { FILL_RUN_ELEMENTS = 1024 };

@@ -8,8 +8,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* A kernel spends its time in ptosim, so it is compiled for a quick start; a reference computes. */
-enum { KERNEL_OPTIMISATION = 1, REFERENCE_OPTIMISATION = 2 };
+enum purpose { FOR_KERNEL, FOR_REFERENCE };
 
 struct library {
     char *path;
@@ -20,7 +19,6 @@ struct library {
 struct loader {
     const struct case_file *spec;
     struct program *program;
-    struct program_options options;
     GString *warnings;
     GHashTable *by_source;
     GPtrArray *files; /* the case, and all that the compiler read */
@@ -48,7 +46,7 @@ static const struct library *open_library(const char *path)
 
 /* `node` is where the case asks for the source. */
 static const struct library *load_source(struct loader *loader, const struct yaml_node *node,
-                                         const char *source, int optimisation, GError **error)
+                                         const char *source, enum purpose purpose, GError **error)
 {
     const struct library *library = g_hash_table_lookup(loader->by_source, source);
     if (library)
@@ -59,8 +57,7 @@ static const struct library *load_source(struct loader *loader, const struct yam
         return NULL;
     }
     struct compile_request request = {source, (char **)loader->spec->defines->pdata,
-                                      loader->options.for_debugger ? 0 : optimisation,
-                                      loader->warnings, loader->files};
+                                      purpose == FOR_REFERENCE, loader->warnings, loader->files};
     g_autofree char *path = compile(&request, error);
     if (!path)
         return NULL;
@@ -76,10 +73,10 @@ static const struct library *load_source(struct loader *loader, const struct yam
 }
 
 static const struct library *load_named(struct loader *loader, const struct yaml_node *node,
-                                        int optimisation, GError **error)
+                                        enum purpose purpose, GError **error)
 {
     g_autofree char *source = NULL;
-    return yaml_path(node, &source, error) ? load_source(loader, node, source, optimisation, error)
+    return yaml_path(node, &source, error) ? load_source(loader, node, source, purpose, error)
                                            : NULL;
 }
 
@@ -113,8 +110,7 @@ static bool load_kernels(struct loader *loader, GError **error)
     for (guint i = 0; i < loader->spec->launches->len; i++) {
         const struct case_launch *launch = case_launch_at(loader->spec, i);
         struct bound_launch *bound = &loader->program->launches[i];
-        const struct library *library =
-            load_named(loader, launch->source, KERNEL_OPTIMISATION, error);
+        const struct library *library = load_named(loader, launch->source, FOR_KERNEL, error);
         if (!library || !(bound->kernel = choose_kernel(launch, library->kernels, error)))
             return false;
         int64_t cores =
@@ -139,17 +135,17 @@ static bool load_reference(struct loader *loader, GError **error)
 {
     const struct case_file *spec = loader->spec;
     const struct yaml_node *source = spec->reference_source, *function = spec->reference_function;
-    if ((!source && !function) || loader->options.without_reference)
+    if (!source && !function)
         return true;
     const char *name = function ? function->text : "reference";
     const struct yaml_node *first = source ? source : case_launch_at(spec, 0)->source;
-    const struct library *library = load_named(loader, first, REFERENCE_OPTIMISATION, error);
+    const struct library *library = load_named(loader, first, FOR_REFERENCE, error);
 
     g_autofree char *beside = g_str_equal(spec->folder, ".")
                                   ? g_strdup("reference.c")
                                   : g_build_filename(spec->folder, "reference.c", NULL);
     if (library && !source && !own_function(library, name) && access(beside, F_OK) == 0)
-        library = load_source(loader, function, beside, REFERENCE_OPTIMISATION, error);
+        library = load_source(loader, function, beside, FOR_REFERENCE, error);
     if (!library)
         return false;
     loader->program->reference = own_function(library, name);
@@ -187,8 +183,8 @@ static void warn_of_idle_defines(const struct loader *loader)
     }
 }
 
-struct program *program_load(const struct case_file *spec, struct program_options options,
-                             GString *warnings, GError **error)
+struct program *program_load(const struct case_file *spec, bool with_reference, GString *warnings,
+                             GError **error)
 {
     g_autoptr(program_code) program = g_new(struct program, 1);
     *program = (struct program){.launches = g_new0(struct bound_launch, spec->launches->len),
@@ -198,9 +194,9 @@ struct program *program_load(const struct case_file *spec, struct program_option
     g_autoptr(GHashTable) by_source = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(files, g_strdup(spec->path));
-    struct loader loader = {spec, program, options, warnings, by_source, files};
+    struct loader loader = {spec, program, warnings, by_source, files};
     if (!load_kernels(&loader, error) || !program_bind(program, spec, error) ||
-        !load_reference(&loader, error))
+        (with_reference && !load_reference(&loader, error)))
         return NULL;
     warn_of_idle_defines(&loader);
     return g_steal_pointer(&program);

@@ -25,14 +25,9 @@ struct program {
     GString *identity;                    /* changes when any of the code does */
 };
 
-struct program_options {
-    bool for_debugger;
-    bool without_reference;
-};
-
 /* The compiler's warnings are appended. The code stays loaded until the process ends. */
-struct program *program_load(const struct case_file *spec, struct program_options options,
-                             GString *warnings, GError **error);
+struct program *program_load(const struct case_file *spec, bool with_reference, GString *warnings,
+                             GError **error);
 void program_free(struct program *program);
 typedef struct program program_code; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(program_code, program_free)

@@ -79,7 +79,7 @@ static bool run_launches(const struct run *run, GError **error)
 static bool attempt(struct run *run, GError **error)
 {
     host_start(run->spec->device, &run->machine);
-    if (!tensors_place(&run->tensors, run->spec, !run->machine.timing_only, error))
+    if (!tensors_place(&run->tensors, run->spec, &run->machine, error))
         return false;
     if (run->program->reference && !run->reference && !run->options->machine.timing_only &&
         !(run->reference =

@@ -146,8 +146,7 @@ static enum verdict check_case(const struct check *check, const char *path, GErr
         return VERDICT_SKIPPED;
     }
     struct run_options options = {.machine = check->options->machine};
-    g_autoptr(program_code) program =
-        program_load(spec, (struct program_options){0}, check->details, error);
+    g_autoptr(program_code) program = program_load(spec, true, check->details, error);
     g_autoptr(case_result) result = program ? case_run(spec, program, &options, error) : NULL;
     return result ? check_result(check, result, error) : VERDICT_BROKEN;
 }

@@ -21,8 +21,14 @@ static char *journal_path(const struct sweep *sweep, GError **error)
 {
     g_autofree char *folder = cache_folder(error);
     g_autofree char *whole = g_canonicalize_filename(sweep->path, NULL);
-    g_autofree char *text = g_strdup_printf("%s %d/%d", whole, sweep->shard, sweep->shards);
-    g_autofree char *name = inputs_fingerprint(text, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %d/%d", whole, sweep->shard, sweep->shards);
+    for (guint i = 0; i < sweep->axes->len; i++) {
+        const struct axis *axis = sweep_axis(sweep, i);
+        g_autofree char *values = g_strjoinv(",", (char **)axis->values->pdata);
+        g_string_append_printf(text, " %s=%s", axis->name, values);
+    }
+    g_autofree char *name = inputs_fingerprint(text->str, NULL);
     return folder ? g_strconcat(folder, "/", name, ".sweep", NULL) : NULL;
 }
 
@@ -123,9 +129,10 @@ static json_t *try_point(const struct sweeping *sweeping, size_t number, int thr
     struct run_options options = {.machine = sweeping->sweep->machine};
     options.machine.threads = threads;
     g_autoptr(GString) warnings = g_string_new(NULL);
-    struct program_options wanted = {.without_reference = options.machine.timing_only};
+    bool with_values = !options.machine.timing_only;
     g_autoptr(case_file) spec = load_point(sweeping->sweep, number, error);
-    g_autoptr(program_code) program = spec ? program_load(spec, wanted, warnings, error) : NULL;
+    g_autoptr(program_code) program =
+        spec ? program_load(spec, with_values, warnings, error) : NULL;
     /* Most are the same at every point. */
     if (number == (size_t)sweeping->sweep->shard)
         fputs(warnings->str, stderr);

@@ -15,13 +15,14 @@ static bool read_file(const struct case_path *file, void *data, GError **error)
     return opened && tensor_file_read(opened, data, error);
 }
 
-static bool write_values(const struct case_argument *argument, void *data, GError **error)
+static bool write_values(const struct case_argument *argument, void *data, int threads,
+                         GError **error)
 {
     pto_dtype dtype = argument->shape.dtype;
     if (argument->file.path)
         return read_file(&argument->file, data, error);
     if (!argument->listed)
-        fill_elements(&argument->fill, dtype, data, shape_elements(&argument->shape));
+        fill_elements(&argument->fill, dtype, data, shape_elements(&argument->shape), threads);
     for (guint i = 0; argument->listed && i < argument->listed->len; i++)
         element_store(data, dtype, i,
                       number_encode(g_array_index(argument->listed, struct number, i), dtype));
@@ -34,7 +35,8 @@ static uint64_t digest_of(const struct tensors *tensors, guint index)
                         (size_t)shape_bytes(&case_argument_at(tensors->spec, index)->shape));
 }
 
-static bool place(struct tensors *tensors, guint index, bool with_values, GError **error)
+static bool place(struct tensors *tensors, guint index, const struct machine_options *options,
+                  GError **error)
 {
     const struct case_argument *argument = case_argument_at(tensors->spec, index);
     int64_t bytes = shape_bytes(&argument->shape);
@@ -50,22 +52,22 @@ static bool place(struct tensors *tensors, guint index, bool with_values, GError
 
     struct region whole = region_span(allocation->address, allocation->bytes);
     defined_mark(allocation, &whole);
-    allocation->stale = !with_values;
-    if (!with_values)
+    allocation->stale = options->timing_only;
+    if (options->timing_only)
         return true;
-    if (!write_values(argument, allocation->data, error))
+    if (!write_values(argument, allocation->data, options->threads, error))
         return false;
     tensors->first_digests[index] = digest_of(tensors, index);
     return true;
 }
 
-bool tensors_place(struct tensors *tensors, const struct case_file *spec, bool with_values,
-                   GError **error)
+bool tensors_place(struct tensors *tensors, const struct case_file *spec,
+                   const struct machine_options *options, GError **error)
 {
     *tensors = (struct tensors){spec, g_new0(struct allocation *, spec->arguments->len),
                                 g_new0(uint64_t, spec->arguments->len)};
     for (guint i = 0; i < spec->arguments->len; i++)
-        if (case_argument_at(spec, i)->is_tensor && !place(tensors, i, with_values, error))
+        if (case_argument_at(spec, i)->is_tensor && !place(tensors, i, options, error))
             return false;
     return true;
 }

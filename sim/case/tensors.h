@@ -4,6 +4,7 @@
 
 #include "sim/case/reference.h"
 #include "sim/case/result.h"
+#include "sim/runtime/machine.h"
 
 /* Each list has a place for each argument. */
 struct tensors {
@@ -12,9 +13,9 @@ struct tensors {
     uint64_t *first_digests;         /* to tell which inputs the run changed */
 };
 
-/* Allocates them. Without values, they only count as written. tensors_clear follows either way. */
-bool tensors_place(struct tensors *tensors, const struct case_file *spec, bool with_values,
-                   GError **error);
+/* Allocates them. For timing only, they only count as written. tensors_clear follows either way. */
+bool tensors_place(struct tensors *tensors, const struct case_file *spec,
+                   const struct machine_options *options, GError **error);
 void tensors_clear(struct tensors *tensors);
 
 /* Appends a struct output_result for each tensor that started undefined, has changed, or that the

@@ -39,8 +39,7 @@ static struct case_result *load_and_run(const struct case_file *spec,
                                         const struct run_options *options, GError **error)
 {
     g_autoptr(GString) warnings = g_string_new(NULL);
-    struct program_options wanted = {.for_debugger = under_gdb, .without_reference = timing_only};
-    g_autoptr(program_code) program = program_load(spec, wanted, warnings, error);
+    g_autoptr(program_code) program = program_load(spec, !timing_only, warnings, error);
     fputs(warnings->str, stderr);
     return program ? case_run(spec, program, options, error) : NULL;
 }

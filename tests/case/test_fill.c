@@ -23,7 +23,7 @@ static void *filled(struct fill fill, pto_dtype dtype, int64_t count)
     int64_t bytes = dtype_bytes(dtype, count);
     uint8_t *data = g_malloc0((size_t)bytes + 1);
     data[bytes] = 0xa5;
-    fill_elements(&fill, dtype, data, count);
+    fill_elements(&fill, dtype, data, count, 3);
     assert_int_equal(data[bytes], 0xa5);
     return data;
 }

@@ -121,7 +121,5 @@ TEST(a_kernels_own_arithmetic_is_not_fused)
                "    printf(\"left %g.\", (1 + a) * (1 + a) - (1 + 2 * a));\n"
                "}\n");
     write_text("case.yaml", "source: k.c\nargs: {a: %.17g}\n", 0x1p-30);
-    assert_contains(
-        shell("CC=\"${CC:-cc} -march=native -fexpensive-optimizations\" ptosim run .")->out,
-        "left 0.");
+    assert_contains(shell("CC=\"${CC:-cc} -march=native -O2\" ptosim run .")->out, "left 0.");
 }
