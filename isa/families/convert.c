@@ -2,6 +2,7 @@
 #include "isa/composite.h"
 #include "isa/form.h"
 #include "isa/simd/produce.h"
+#include "isa/simd/real.h"
 
 enum { DST, SRC, TMP };
 enum { ROUNDING, SATURATES };
@@ -153,12 +154,6 @@ enum { SRC0 = 1, SRC1, SCALE, SUM_TMP };
 
 static const struct cast saturating = {.saturate = true};
 
-/* A NaN stays. */
-ALWAYS_INLINE vf32 relu(vf32 x)
-{
-    return (vf32)((vi32)x & ~(x <= 0));
-}
-
 static void produce_sums(const struct op *op, struct piece piece, vf32 *values)
 {
     vf32 room[PIECE / LANES];
@@ -166,7 +161,7 @@ static void produce_sums(const struct op *op, struct piece piece, vf32 *values)
     const vf32 *b = piece_values(&op->view[SRC1], piece, room);
     float sign = *(const float *)op->detail;
     for (int i = 0; i * LANES < piece.count; i++)
-        values[i] = relu(a[i] + b[i] * sign);
+        values[i] = rectified(a[i] + b[i] * sign);
 }
 
 static void produce_scaled_sums(const struct op *op, struct piece piece, vf32 *values)
@@ -174,7 +169,7 @@ static void produce_scaled_sums(const struct op *op, struct piece piece, vf32 *v
     const vu32 *a = piece_start(&op->view[SRC0], piece), *b = piece_start(&op->view[SRC1], piece);
     float scale = (float)number_real(op->number[SCALE]);
     for (int i = 0; i * LANES < piece.count; i++)
-        values[i] = relu(__builtin_convertvector((vi32)(a[i] + b[i]), vf32) * scale);
+        values[i] = rectified(__builtin_convertvector((vi32)(a[i] + b[i]), vf32) * scale);
 }
 
 static void compute_sums(const struct op *op)

@@ -181,6 +181,10 @@ static bool locate_blocks(const struct op *op, GArray *accesses, struct fault *f
     return locate_reads(op, table, 1, BLOCK_BYTES, accesses, fault);
 }
 
+struct block {
+    uint8_t bytes[BLOCK_BYTES];
+};
+
 static void copy_blocks(const struct view *dst, const uint8_t *table, const struct view *idx)
 {
     size_t bytes = (size_t)dtype_bytes(dst->dtype, dst->cols), whole = bytes / BLOCK_BYTES;
@@ -188,7 +192,7 @@ static void copy_blocks(const struct view *dst, const uint8_t *table, const stru
         const uint32_t *offsets = view_row(idx, row);
         uint8_t *to = view_row(dst, row);
         for (size_t block = 0; block < whole; block++, to += BLOCK_BYTES)
-            memmove(to, table + offsets[block], BLOCK_BYTES);
+            *(struct block *)to = *(const struct block *)(table + offsets[block]);
         if (bytes % BLOCK_BYTES)
             memmove(to, table + offsets[whole], bytes % BLOCK_BYTES);
     }

@@ -128,8 +128,8 @@ static void widen(float *to, const void *from, pto_dtype dtype, int64_t count,
 
 ALWAYS_INLINE vf32 clamp_floats(vf32 x, float low, float high)
 {
-#if VECTOR_BYTES == 32
-    return (vf32)_mm256_min_ps(_mm256_set1_ps(high), _mm256_max_ps(_mm256_set1_ps(low), (__m256)x));
+#ifdef __x86_64__
+    return X86(min_ps)(X86(set1_ps)(high), X86(max_ps)(X86(set1_ps)(low), x));
 #else
     return SELECT(x < low, SPLAT(vf32, low), SELECT(x > high, SPLAT(vf32, high), x));
 #endif
@@ -143,6 +143,8 @@ ALWAYS_INLINE vf32 nans_to_zero(vf32 x)
 /* The low 32 bits of whole numbers. NaN and -infinity give 0, and +infinity all ones. */
 ALWAYS_INLINE vi32 wrap_whole(vf32 x)
 {
+    if (!any_bit((vu8) ~(magnitude(x) < 0x1p31F)))
+        return __builtin_convertvector(x, vi32);
     vf32 rest = x - round_to_whole(x * 0x1p-32F, ROUND_EVEN) * 0x1p32F;
     rest = SELECT(rest == 0x1p31F, -rest, nans_to_zero(rest));
     return __builtin_convertvector(rest, vi32) | (x == INFINITY);
@@ -196,7 +198,7 @@ static void narrow_64_bits(uint64_t *to, const float *from, bool has_sign, int64
     typedef VECTOR_OF(int64_t, 2 * VECTOR_BYTES) double_vi64;
     for (int64_t i = 0; i < count; i += LANES) {
         vf32 whole = round_to_whole(*(const vf32 *)(from + i), cast.rounding);
-        if (!true_bytes((vu8) ~((whole < 0x1p31F) & (whole >= (has_sign ? -0x1p31F : 0))))) {
+        if (!any_bit((vu8) ~((whole < 0x1p31F) & (whole >= (has_sign ? -0x1p31F : 0))))) {
             *(double_vi64 *)(to + i) =
                 __builtin_convertvector(__builtin_convertvector(whole, vi32), double_vi64);
             continue;
@@ -207,12 +209,28 @@ static void narrow_64_bits(uint64_t *to, const float *from, bool has_sign, int64
     }
 }
 
-static void narrow_to_nearest_f16(uint16_t *to, const float *from, int64_t count, bool saturate)
+/* The usual case is done two vectors at a time, and looked at again only if it left the range. */
+ALWAYS_INLINE vu16 nearest_halves(vf32 low, vf32 high, pto_dtype dtype, bool saturate)
 {
-    float limit = saturate ? 65504 : INFINITY;
-    for (int64_t i = 0; i < count; i += LANES)
-        *(half_vu16 *)(to + i) =
-            f32_to_f16(canonical_nans(clamp_floats(*(const vf32 *)(from + i), -limit, limit)));
+    vu16 bits = dtype == PTO_F16 ? join_halves(f32_to_f16(low), f32_to_f16(high))
+                                 : f32_pair_to_bf16(low, high);
+    vi16 size = (vi16)bits & INT16_MAX, infinity = SPLAT(vi16, (int16_t)infinity_bits(dtype));
+    if (__builtin_expect(!any_bit((vu8)(size > infinity - 1)), true))
+        return bits;
+    bits = saturate ? bits + (vu16)(size == infinity) : bits;
+    return SELECT(size > infinity, SPLAT(vu16, (uint16_t)canonical_nan_bits(dtype)), bits);
+}
+
+ALWAYS_INLINE void narrow_to_nearest_halves(uint16_t *to, pto_dtype dtype, const float *from,
+                                            int64_t count, bool saturate)
+{
+    const vf32 *vectors = (const vf32 *)from;
+    for (; count > LANES; count -= 2 * LANES, to += 2 * LANES, vectors += 2)
+        *(vu16 *)to = nearest_halves(vectors[0], vectors[1], dtype, saturate);
+    if (count > 0) {
+        vu16 last = nearest_halves(vectors[0], vectors[0], dtype, saturate);
+        memcpy(to, &last, sizeof(half_vu16));
+    }
 }
 
 ALWAYS_INLINE void narrow_in_mode(void *to, pto_dtype dtype, const float *from, int64_t count,
@@ -238,9 +256,14 @@ ALWAYS_INLINE void narrow_in_mode(void *to, pto_dtype dtype, const float *from, 
 static void narrow(void *to, pto_dtype dtype, const float *from, int64_t count, struct cast cast)
 {
     if (dtype == PTO_F16 && cast.rounding == ROUND_EVEN)
-        narrow_to_nearest_f16(to, from, count, cast.saturate);
+        narrow_to_nearest_halves(to, PTO_F16, from, count, cast.saturate);
+    else if (dtype == PTO_BF16 && cast.rounding == ROUND_EVEN)
+        narrow_to_nearest_halves(to, PTO_BF16, from, count, cast.saturate);
     else if (dtype_bits(dtype) == 64)
         narrow_64_bits(to, from, dtype == PTO_I64, count, cast);
+    else if (cast.rounding == ROUND_EVEN)
+        narrow_in_mode(to, dtype, from, count,
+                       (struct cast){ROUND_EVEN, cast.saturate, cast.to_whole});
     else
         narrow_in_mode(to, dtype, from, count, cast);
 }
@@ -268,6 +291,8 @@ ALWAYS_INLINE void clamp_integers(void *to, int to_bits, const void *from, int f
     }
 }
 
+#define INTEGER_WIDTHS(X) X(8, 16) X(8, 32) X(16, 8) X(16, 32) X(32, 8) X(32, 16) X(32, 32)
+
 static void convert_integers(void *to, pto_dtype to_type, const void *from, pto_dtype from_type,
                              int64_t count, bool saturate)
 {
@@ -278,8 +303,16 @@ static void convert_integers(void *to, pto_dtype to_type, const void *from, pto_
         low = MAX(low, least_integer(to_type, to_bits));
         high = MIN(high, greatest_integer(to_type, to_bits));
     }
-    clamp_integers(to, to_bits, from, from_bits, is_signed(from_type), count, (int32_t)low,
-                   (int32_t)high);
+    switch (from_bits << 8 | to_bits) {
+#define CLAMP_INTEGERS(FROM, TO) \
+    case (FROM) << 8 | (TO): \
+        clamp_integers(to, TO, from, FROM, is_signed(from_type), count, (int32_t)low, \
+                       (int32_t)high); \
+        break;
+        INTEGER_WIDTHS(CLAMP_INTEGERS)
+    default:
+        g_assert_not_reached();
+    }
 }
 
 /* ---- Runs ---- */

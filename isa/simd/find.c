@@ -4,6 +4,7 @@
 #include "isa/simd/fold.h"
 #include "isa/simd/keys.h"
 #include "isa/simd/packing.h"
+#include "isa/simd/predicate.h"
 
 /* So many lines are folded at a time, and few enough bytes that the search finds them cached. */
 enum { BATCH_LINES = 128, BATCH_BYTES = 16384 };
@@ -13,14 +14,12 @@ struct sizes {
     vu8 mask, infinity;
 };
 
-ALWAYS_INLINE struct sizes sizes_of(pto_dtype dtype, int lane_bytes)
+ALWAYS_INLINE struct sizes sizes_of(pto_dtype dtype, pto_dtype type)
 {
-    bool is_float = dtype_is_float(dtype);
-    return (struct sizes){
-        splat_lanes(top_bit(dtype_bits(dtype) / 8) - 1 +
-                        (is_float ? 0 : top_bit(dtype_bits(dtype) / 8)),
-                    lane_bytes),
-        splat_lanes(is_float ? infinity_bits(dtype) : top_bit(lane_bytes) - 1, lane_bytes)};
+    if (dtype_is_float(dtype))
+        return (struct sizes){int_splat(top_bit(dtype) - 1, type),
+                              int_splat(infinity_bits(dtype), type)};
+    return (struct sizes){int_splat(UINT64_MAX, type), int_splat(top_bit(type) - 1, type)};
 }
 
 /* Zeros match either zero. A NaN, if there is one, is what is wanted. */
@@ -28,29 +27,31 @@ struct wanted {
     vu8 bits, mask;
 };
 
-ALWAYS_INLINE struct wanted want(vu8 bits, const struct sizes *sizes, int bytes)
+ALWAYS_INLINE struct wanted want(vu8 bits, const struct sizes *sizes, pto_dtype type)
 {
-    vu8 mask = sizes->mask | IN_LANES(bytes, i, bits & sizes->mask, !=, (vu8){0});
+    vu8 mask = sizes->mask | BY_WIDTH(type, i, bits & sizes->mask, !=, (vu8){0});
     return (struct wanted){bits & mask, mask};
 }
 
-ALWAYS_INLINE vu8 matches(vu8 bits, struct wanted wanted, const struct sizes *sizes, int bytes)
+ALWAYS_INLINE vu8 matches(vu8 bits, struct wanted wanted, const struct sizes *sizes, pto_dtype type)
 {
-    return IN_LANES(bytes, i, bits & wanted.mask, ==, wanted.bits) |
-           IN_LANES(bytes, i, bits & sizes->mask, >, sizes->infinity);
+    return BY_WIDTH(type, i, bits & wanted.mask, ==, wanted.bits) |
+           BY_WIDTH(type, i, bits & sizes->mask, >, sizes->infinity);
 }
 
 /* The row holds a match, so the search ends inside it. */
 ALWAYS_INLINE uint32_t search_row(const uint8_t *row, uint32_t bits, const struct sizes *sizes,
-                                  int bytes)
+                                  pto_dtype type)
 {
-    struct wanted wanted = want(splat_lanes(bits, bytes), sizes, bytes);
+    struct wanted wanted = want(int_splat(bits, type), sizes, type);
     for (uint32_t done = 0;; done += 64) {
         uint64_t found = 0;
         for (int i = 0; i < 64; i += VECTOR_BYTES)
-            found |= true_bytes(matches(*(const vu8 *)(row + done + i), wanted, sizes, bytes)) << i;
+            found |=
+                mask_to_bits(matches(*(const vu8 *)(row + done + i), wanted, sizes, type), PTO_U8)
+                << i;
         if (found)
-            return (done + (uint32_t)__builtin_ctzll(found)) / (uint32_t)bytes;
+            return (done + (uint32_t)__builtin_ctzll(found)) / (uint32_t)lane_bytes(type);
     }
 }
 
@@ -63,11 +64,12 @@ ALWAYS_INLINE void store_element(const struct view *column, int64_t row, uint32_
         *(uint32_t *)to = bits;
 }
 
-ALWAYS_INLINE void search_rows(uint32_t *found, const uint32_t *best, struct grid grid, int bytes)
+ALWAYS_INLINE void search_rows(uint32_t *found, const uint32_t *best, struct grid grid,
+                               pto_dtype type)
 {
-    const struct sizes sizes = sizes_of(grid.dtype, bytes);
+    const struct sizes sizes = sizes_of(grid.dtype, type);
     for (int32_t row = 0; row < grid.rows; row++)
-        found[row] = search_row(grid.data + row * grid.pitch, best[row], &sizes, bytes);
+        found[row] = search_row(grid.data + row * grid.pitch, best[row], &sizes, type);
 }
 
 static void store_column(const struct view *column, int32_t first, const uint32_t *bits,
@@ -89,9 +91,9 @@ void find_in_rows(const struct view *indices, const struct view *values, const s
         batch.rows = MIN(most, grid->rows - first);
         fold_rows(best, sizeof *best, &batch, fold);
         if (dtype_bits(grid->dtype) == 16)
-            search_rows(found, best, batch, 2);
+            search_rows(found, best, batch, PTO_I16);
         else
-            search_rows(found, best, batch, 4);
+            search_rows(found, best, batch, PTO_I32);
         store_column(indices, first, found, batch.rows);
         if (values)
             store_column(values, first, best, batch.rows);
@@ -101,15 +103,15 @@ void find_in_rows(const struct view *indices, const struct view *values, const s
 /* From the bottom up, so that the first match is the last to be kept. */
 ALWAYS_INLINE void search_columns(int32_t *found, const void *best, struct grid grid, int bits)
 {
-    const struct sizes sizes = sizes_of(grid.dtype, 4);
+    const struct sizes sizes = sizes_of(grid.dtype, PTO_I32);
     for (int32_t col = 0; col < grid.cols; col += LANES) {
-        struct wanted wanted = want((vu8)load_lanes(best, col, bits, false), &sizes, 4);
+        struct wanted wanted = want((vu8)load_lanes(best, col, bits, false), &sizes, PTO_I32);
         vi32 first = {0}, number = SPLAT(vi32, grid.rows);
 #pragma GCC unroll 4
         for (int64_t row = grid.rows - 1; row >= 0; row--) {
             vi32 lanes = load_lanes(grid.data + row * grid.pitch, col, bits, false);
             number -= 1;
-            first = SELECT(matches((vu8)lanes, wanted, &sizes, 4), number, first);
+            first = SELECT(matches((vu8)lanes, wanted, &sizes, PTO_I32), number, first);
         }
         *(vi32 *)(found + col) = first;
     }

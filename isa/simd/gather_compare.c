@@ -2,7 +2,7 @@
 #include "isa/composite.h"
 #include "isa/simd/gather.h"
 #include "isa/simd/keys.h"
-#include "isa/simd/packing.h"
+#include "isa/simd/predicate.h"
 #include "isa/simd/produce.h"
 
 enum { DST, SRC, K, COUNTS, TMP, OFFSET };
@@ -52,7 +52,7 @@ static int32_t list_matches(uint32_t *to, const struct op *op, int32_t row)
             uint64_t found = 0;
             for (int i = 0; i < left; i += LANES) {
                 vi32 lanes = keys[(first + i) / LANES];
-                found |= (uint64_t)true_lanes(equal ? lanes == bar : lanes > bar) << i;
+                found |= mask_to_bits((vu8)(equal ? lanes == bar : lanes > bar), PTO_I32) << i;
             }
             for (found &= UINT64_MAX >> (64 - left); found; found &= found - 1, count++)
                 if (to)

@@ -30,33 +30,43 @@ ALWAYS_INLINE void put(void *data, int64_t index, int bytes, uint64_t bits)
      : (bytes) == 4 ? function(__VA_ARGS__, 4) \
                     : function(__VA_ARGS__, 8))
 
-ALWAYS_INLINE struct index_range range_of(const struct view *idx, int bits)
+struct extremes {
+    vi32 least, greatest, any;
+};
+
+ALWAYS_INLINE void take_in(struct extremes *seen, vi32 lanes)
 {
-    const int32_t whole = idx->cols / LANES * LANES;
-    const vi32 inside = LANE_NUMBERS < idx->cols - whole;
-    const vi32 first = SPLAT(vi32, (int32_t)get(idx->data, 0, bits / 8));
-    /* An index with its top bit set shows in `any`, and is past every table. */
-    vi32 least = first, greatest = first, any = first;
-    for (int32_t row = 0; row < idx->rows; row++) {
-        const void *indices = view_row(idx, row);
-        for (int32_t col = 0; col < idx->cols; col += LANES) {
-            vi32 lanes = load_lanes(indices, col, bits, false);
-            lanes = col < whole ? lanes : SELECT(inside, lanes, first);
-            least = smaller_lanes(least, lanes);
-            greatest = larger_lanes(greatest, lanes);
-            any |= lanes;
-        }
+    seen->least = smaller_lanes(seen->least, lanes);
+    seen->greatest = larger_lanes(seen->greatest, lanes);
+    seen->any |= lanes;
+}
+
+ALWAYS_INLINE struct index_range range_of(struct view idx, int bits)
+{
+    const int64_t whole = idx.cols / LANES * LANES;
+    const vi32 inside = LANE_NUMBERS < idx.cols % LANES;
+    const vi32 first = SPLAT(vi32, (int32_t)get(idx.data, 0, bits / 8));
+    struct extremes seen = {first, first, first};
+    for (int32_t row = 0; row < idx.rows; row++) {
+        const void *indices = view_row(&idx, row);
+#pragma GCC unroll 4
+        for (int64_t col = 0; col < whole; col += LANES)
+            take_in(&seen, load_lanes(indices, col, bits, false));
+        if (whole < idx.cols)
+            take_in(&seen, SELECT(inside, load_lanes(indices, whole, bits, false), first));
     }
-    struct index_range range = {(uint32_t)~largest_lane(~least), (uint32_t)largest_lane(greatest)};
+    struct index_range range = {(uint32_t)~largest_lane(~seen.least),
+                                (uint32_t)largest_lane(seen.greatest)};
     for (int lane = 0; lane < LANES; lane++)
-        range.any_bits |= (uint32_t)any[lane];
+        range.any_bits |= (uint32_t)seen.any[lane];
+    /* An index with its top bit set is past every table. */
     range.greatest |= range.any_bits & 1U << 31;
     return range;
 }
 
 struct index_range range_of_indices(const struct view *idx)
 {
-    return dtype_bits(idx->dtype) == 16 ? range_of(idx, 16) : range_of(idx, 32);
+    return dtype_bits(idx->dtype) == 16 ? range_of(*idx, 16) : range_of(*idx, 32);
 }
 
 /* CPUs' own gathers are no faster than plain loads. Indices are loaded a word at a time. */

@@ -1,19 +1,10 @@
 /* Elements as keys: signed integers of the same width whose order is the one that is wanted. So one
- * integer maximum serves the maximum and the minimum of every type. `bytes` is a lane's width. */
+ * integer maximum serves the maximum and the minimum of every type. `type` gives a lane's width and
+ * whether it is a float, and is a constant. */
 #ifndef ISA_SIMD_KEYS_H
 #define ISA_SIMD_KEYS_H
 
-#include "isa/simd/vector.h"
-#include "memory/dtype.h"
-
-#include <glib.h>
-
-/* a `operator` b, in lanes of any width; `sign` is i or u. */
-#define IN_LANES(bytes, sign, a, operator, b) \
-    ((bytes) == 1   ? (vu8)((v##sign##8)(a) operator(v##sign##8)(b)) \
-     : (bytes) == 2 ? (vu8)((v##sign##16)(a) operator(v##sign##16)(b)) \
-     : (bytes) == 4 ? (vu8)((v##sign##32)(a) operator(v##sign##32)(b)) \
-                    : (vu8)((v##sign##64)(a) operator(v##sign##64)(b)))
+#include "isa/simd/integer.h"
 
 /* each(0), each(1) and so on, for the 32-bit lanes. */
 #define FOUR_LANES(each, n) each(n), each((n) + 1), each((n) + 2), each((n) + 3)
@@ -42,35 +33,29 @@ ALWAYS_INLINE vi32 odd_lanes(vi32 a, vi32 b)
     return (vi32)__builtin_shufflevector((vf32)a, (vf32)b, EACH_LANE(ODD_LANE));
 }
 
-ALWAYS_INLINE vu8 splat_lanes(uint64_t bits, int bytes)
-{
-    return bytes == 1   ? SPLAT(vu8, (uint8_t)bits)
-           : bytes == 2 ? (vu8)SPLAT(vu16, (uint16_t)bits)
-           : bytes == 4 ? (vu8)SPLAT(vu32, (uint32_t)bits)
-                        : (vu8)SPLAT(vu64, bits);
-}
-
-ALWAYS_INLINE vu8 greater_keys(vu8 a, vu8 b, int bytes)
+ALWAYS_INLINE vu8 greater_keys(vu8 a, vu8 b, pto_dtype type)
 {
 #if VECTOR_BYTES == 64
+    int bytes = lane_bytes(type);
     __m512i x = (__m512i)a, y = (__m512i)b;
     return (vu8)(bytes == 1   ? _mm512_max_epi8(x, y)
                  : bytes == 2 ? _mm512_max_epi16(x, y)
                  : bytes == 4 ? _mm512_max_epi32(x, y)
                               : _mm512_max_epi64(x, y));
 #elif VECTOR_BYTES == 32
+    int bytes = lane_bytes(type);
     __m256i x = (__m256i)a, y = (__m256i)b;
     if (bytes < 8)
         return (vu8)(bytes == 1   ? _mm256_max_epi8(x, y)
                      : bytes == 2 ? _mm256_max_epi16(x, y)
                                   : _mm256_max_epi32(x, y));
 #endif
-    return select_bytes(IN_LANES(bytes, i, a, >, b), a, b);
+    return select_bytes(BY_WIDTH(type, i, a, >, b), a, b);
 }
 
 ALWAYS_INLINE vi32 larger_lanes(vi32 a, vi32 b)
 {
-    return (vi32)greater_keys((vu8)a, (vu8)b, 4);
+    return (vi32)greater_keys((vu8)a, (vu8)b, PTO_I32);
 }
 
 ALWAYS_INLINE vi32 smaller_lanes(vi32 a, vi32 b)
@@ -79,34 +64,6 @@ ALWAYS_INLINE vi32 smaller_lanes(vi32 a, vi32 b)
     return (vi32)_mm256_min_epi32((__m256i)a, (__m256i)b);
 #else
     return SELECT(a < b, a, b);
-#endif
-}
-
-/* Bit i is set if byte i of a comparison's result is. */
-ALWAYS_INLINE uint64_t true_bytes(vu8 mask)
-{
-#if VECTOR_BYTES == 64
-    return _mm512_movepi8_mask((__m512i)mask);
-#elif VECTOR_BYTES == 32
-    return (uint32_t)_mm256_movemask_epi8((__m256i)mask);
-#elif defined(__x86_64__)
-    return (uint32_t)_mm_movemask_epi8((__m128i)mask);
-#else
-    vu64 bits = ((vu64)mask & 0x8040201008040201) * 0x0101010101010101 >> 56;
-    return bits[0] | bits[1] << 8;
-#endif
-}
-
-/* The same for 32-bit lanes. */
-ALWAYS_INLINE uint32_t true_lanes(vi32 mask)
-{
-#if VECTOR_BYTES == 64
-    return _mm512_movepi32_mask((__m512i)mask);
-#elif VECTOR_BYTES == 32
-    return (uint32_t)_mm256_movemask_ps((__m256)mask);
-#else
-    mask &= 1 << LANE_NUMBERS;
-    return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
 #endif
 }
 
@@ -150,9 +107,9 @@ static inline uint32_t canonical_nan_bits(pto_dtype dtype)
     return infinity_bits(dtype) | infinity_bits(dtype) >> 1;
 }
 
-static inline uint64_t top_bit(int bytes)
+ALWAYS_INLINE uint64_t top_bit(pto_dtype type)
 {
-    return UINT64_C(1) << (8 * bytes - 1);
+    return UINT64_C(1) << (8 * lane_bytes(type) - 1);
 }
 
 /* The order in which the greatest, or the least, element has the greatest key. -0 is less than +0,
@@ -163,41 +120,37 @@ struct order {
     vu8 canonical_nan;
 };
 
-ALWAYS_INLINE struct order order_of(pto_dtype dtype, int bytes, bool least)
+ALWAYS_INLINE struct order order_of(pto_dtype dtype, pto_dtype type, bool least)
 {
-    uint64_t flip = dtype_is_float(dtype) || dtype_is_signed(dtype) ? 0 : top_bit(bytes);
-    return (struct order){splat_lanes(least ? ~flip : flip, bytes),
-                          splat_lanes(top_bit(bytes) - 1 - infinity_bits(dtype), bytes),
-                          splat_lanes(canonical_nan_bits(dtype), bytes)};
+    uint64_t flip = dtype_is_float(dtype) || dtype_is_signed(dtype) ? 0 : top_bit(type);
+    return (struct order){int_splat(least ? ~flip : flip, type),
+                          int_splat(top_bit(type) - 1 - infinity_bits(dtype), type),
+                          int_splat(canonical_nan_bits(dtype), type)};
 }
 
 /* Between sign and size, and ones' complement, either way. */
-ALWAYS_INLINE vu8 complement_negatives(vu8 bits, int bytes)
+ALWAYS_INLINE vu8 complement_negatives(vu8 bits, pto_dtype type)
 {
-    return bits ^ (bytes == 2 ? (vu8)((vu16)((vi16)bits >> 15) >> 1)
-                              : (vu8)((vu32)((vi32)bits >> 31) >> 1));
+    return bits ^ (type == PTO_F32 ? (vu8)((vu32)((vi32)bits >> 31) >> 1)
+                                   : (vu8)((vu16)((vi16)bits >> 15) >> 1));
 }
 
 /* The subtraction wraps the NaNs that would be least round to the top. */
-ALWAYS_INLINE vu8 keys_of(vu8 bits, const struct order *order, int bytes, bool is_float)
+ALWAYS_INLINE vu8 keys_of(vu8 bits, const struct order *order, pto_dtype type)
 {
-    if (!is_float)
+    if (!is_one_of(type, FLOATS))
         return bits ^ order->flip;
-    return IN_LANES(bytes, u, complement_negatives(bits, bytes) ^ order->flip, -, order->nans);
+    return int_subtract(complement_negatives(bits, type) ^ order->flip, order->nans, type);
 }
 
-ALWAYS_INLINE vu8 nan_lanes(vu8 bits, const struct order *order, int bytes)
+ALWAYS_INLINE vu8 elements_of(vu8 keys, const struct order *order, pto_dtype type)
 {
-    vu8 size = splat_lanes(top_bit(bytes) - 1, bytes);
-    return IN_LANES(bytes, i, bits & size, >, size ^ order->nans);
-}
-
-ALWAYS_INLINE vu8 elements_of(vu8 keys, const struct order *order, int bytes, bool is_float)
-{
-    if (!is_float)
+    if (!is_one_of(type, FLOATS))
         return keys ^ order->flip;
-    vu8 bits = complement_negatives(IN_LANES(bytes, u, keys, +, order->nans) ^ order->flip, bytes);
-    return select_bytes(nan_lanes(bits, order, bytes), order->canonical_nan, bits);
+    vu8 bits = complement_negatives(int_add(keys, order->nans, type) ^ order->flip, type);
+    vu8 size = int_splat(top_bit(type) - 1, type);
+    return select_bytes(BY_WIDTH(type, i, bits & size, >, size ^ order->nans), order->canonical_nan,
+                        bits);
 }
 
 /* Keys for floats of any width that are at the top of their lanes, in which -0 equals +0 and all

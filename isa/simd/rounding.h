@@ -3,7 +3,7 @@
 #define ISA_SIMD_ROUNDING_H
 
 #include "isa/simd/convert.h"
-#include "isa/simd/vector.h"
+#include "isa/simd/real.h"
 
 /* What to add to a size so that cutting off its `dropped` bits rounds it. `odd` is the lowest bit
  * that stays, as 0 or 1, and `negative` is a mask. For scalars and vectors alike. */
@@ -40,16 +40,18 @@ ALWAYS_INLINE vi32 round_sizes(vf32 size, vi32 negative, enum rounding rounding)
 
 ALWAYS_INLINE vf32 round_to_whole(vf32 x, enum rounding rounding)
 {
+    if (rounding == ROUND_TRUNC)
+        return toward_zero(x);
+    if (rounding == ROUND_FLOOR || rounding == ROUND_CEIL)
+        return rounding == ROUND_FLOOR ? toward_minus_infinity(x) : -toward_minus_infinity(-x);
 #if VECTOR_BYTES == 32
     if (rounding == ROUND_EVEN)
-        return (vf32)_mm256_round_ps((__m256)x, _MM_FROUND_TO_NEAREST_INT);
-    if (rounding == ROUND_TRUNC)
-        return (vf32)_mm256_round_ps((__m256)x, _MM_FROUND_TO_ZERO);
+        return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT);
 #endif
-    vf32 size = (vf32)((vi32)x & INT32_MAX);
+    vf32 size = magnitude(x);
     vi32 small = size < 0x1p23F;
     vf32 whole = (vf32)round_sizes((vf32)((vi32)size & small), (vi32)x >> 31, rounding) - 0x1p23F;
-    return SELECT(small, (vf32)((vi32)whole | ((vi32)x & INT32_MIN)), x);
+    return SELECT(small, (vf32)((vu32)whole | sign_bit(x)), x);
 }
 
 #endif

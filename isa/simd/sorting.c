@@ -117,7 +117,7 @@ ALWAYS_INLINE void make_keys(uint64_t *keys, const uint64_t *records, int32_t le
         previous = ranks;
         store_pairs(keys + i, positions, ranks ^ INT32_MIN);
     }
-    if (true_bytes((vu8)rises))
+    if (any_bit((vu8)rises))
         level_off(keys, length);
 }
 
