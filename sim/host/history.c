@@ -103,8 +103,6 @@ static void report_free(const struct use *use)
 /* Narrows the two to a pair of touches that clash. */
 static bool find_clash(struct use *a, struct use *b)
 {
-    if (!regions_meet(&a->touch.region, &b->touch.region))
-        return false;
     if (a->task->footprint && b->task->footprint) {
         if (b->task->compared_with == a->task->serial)
             return false;
@@ -123,10 +121,15 @@ static bool find_clash(struct use *a, struct use *b)
 /* Whatever is before an ordered task on its stream is ordered too, so the search ends there. */
 static bool check_against(const struct use *use, const GQueue *others)
 {
+    const struct region *region = &use->touch.region;
     for (const GList *link = others->tail; link; link = link->prev) {
-        struct use mine = *use, other = *(struct use *)link->data;
-        if (task_happens_before(other.task, mine.task))
+        const struct use *candidate = link->data;
+        if (candidate->highest < region->start || candidate->lowest >= region_end(region) ||
+            task_happens_before(candidate->task, use->task))
             return false;
+        if (!regions_meet(region, &candidate->touch.region))
+            continue;
+        struct use mine = *use, other = *candidate;
         if (find_clash(&mine, &other)) {
             bool mine_is_later = mine.task->serial > other.task->serial;
             report_clash(mine_is_later ? &other : &mine, mine_is_later ? &mine : &other);
@@ -188,7 +191,11 @@ void history_add(struct task *task)
     for (guint i = 0; i < task_use_count(task); i++) {
         struct use *use = task_use_at(task, i);
         check_use(use);
-        g_queue_push_tail(queue_for(use), use);
+        GQueue *queue = queue_for(use);
+        const struct use *older = g_queue_peek_tail(queue);
+        use->lowest = MIN(use->touch.region.start, older ? older->lowest : UINT64_MAX);
+        use->highest = MAX(region_end(&use->touch.region) - 1, older ? older->highest : 0);
+        g_queue_push_tail(queue, use);
     }
 }
 

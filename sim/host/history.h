@@ -9,6 +9,9 @@ struct use {
     struct task *task;
     struct allocation *allocation; /* NULL once its bytes are gone */
     struct touch touch;
+    /* The bounds of this use and the older ones of its kind on its stream. Streams that work
+     * through an allocation chunk by chunk then pass each other's in a step or two. */
+    uint64_t lowest, highest;
 };
 
 void task_use(struct task *task, struct allocation *allocation, struct region region, bool writes);

@@ -96,7 +96,10 @@ static void load(struct matrix *matrix, const char *path)
 aclrtStream begin_run(const char *device)
 {
     aclrtStream stream;
-    enter_new_folder();
+    static bool has_folder;
+    if (!has_folder)
+        enter_new_folder();
+    has_folder = true;
     g_setenv("PTOSIM_DEVICE", device, true);
     assert_ok(aclInit(NULL));
     assert_ok(aclrtSetDevice(0));
