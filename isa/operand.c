@@ -70,7 +70,9 @@ static int32_t round_up(int32_t count, int32_t unit)
 
 static bool check_boxes(const struct view *view, const char *name, struct fault *fault)
 {
-    bool any_rows = view->space == SPACE_VEC || view->dtype == PTO_F8E8M0 || view->rows == 1;
+    /* A last box may lack rows only where that leaves the others in place. */
+    bool any_rows = view->layout == PTO_NZ ? view->space == SPACE_VEC || view->rows == 1
+                                           : view->layout == PTO_ZZ && view->dtype == PTO_F8E8M0;
     if (view->cols % view->box_cols == 0 && (any_rows || view->rows % view->box_rows == 0))
         return true;
     return fault_set(fault, FAULT_ALIGNMENT,

@@ -14,21 +14,24 @@ static int64_t box_cols(pto_dtype dtype)
     return dtype < PTO_DTYPE_COUNT ? BLOCK_BYTES * 8 / dtype_bits(dtype) : 1;
 }
 
-static void set_size(pto_tensor *tensor, int64_t rows, int64_t cols)
+/* `width` is that of a PTO_NZ tensor's boxes. */
+static void set_size(pto_tensor *tensor, int64_t rows, int64_t cols, int64_t width)
 {
     tensor->shape[0] = tensor->shape[1] = tensor->shape[2] = 1;
     tensor->shape[3] = rows;
     tensor->shape[4] = cols;
     if (tensor->layout != PTO_NZ)
         return;
-    /* A size that is not in whole boxes stays where the box's size belongs, and is refused. */
-    int64_t width = box_cols(tensor->dtype);
-    if (rows % BOX_SIDE == 0 && cols % width == 0) {
+    /* A size that is not in whole boxes stays where the box's size belongs. */
+    if (cols % width == 0) {
         tensor->shape[1] = cols / width;
-        tensor->shape[2] = rows / BOX_SIDE;
-        tensor->shape[3] = BOX_SIDE;
         tensor->shape[4] = width;
     }
+    if (rows % BOX_SIDE == 0) {
+        tensor->shape[2] = rows / BOX_SIDE;
+        tensor->shape[3] = BOX_SIDE;
+    }
+    tensor->stride[2] = times(tensor->shape[3], width);
 }
 
 pto_tensor pto_make_tensor(const void *data, pto_dtype dtype, int64_t rows, int64_t cols,
@@ -36,11 +39,10 @@ pto_tensor pto_make_tensor(const void *data, pto_dtype dtype, int64_t rows, int6
 {
     pto_tensor tensor = {.data = (void *)data, .dtype = dtype};
     tensor.layout = options.layout ? options.layout : PTO_ND;
-    set_size(&tensor, rows, cols);
+    set_size(&tensor, rows, cols, box_cols(dtype));
     tensor.stride[3] = tensor.stride[4] = 1;
     if (tensor.layout == PTO_NZ) {
         tensor.stride[3] = box_cols(dtype);
-        tensor.stride[2] = BOX_SIDE * tensor.stride[3];
         tensor.stride[1] = times(options.ld ? options.ld : rows, tensor.stride[3]);
     } else if (tensor.layout == PTO_DN) {
         tensor.stride[4] = options.ld ? options.ld : rows;
@@ -96,11 +98,12 @@ pto_tensor pto_window(pto_tensor tensor, int64_t row, int64_t col, int64_t rows,
     bool inside = fold(&tensor);
     int64_t whole_rows = tensor.shape[3], whole_cols = tensor.shape[4];
     uint64_t offset = (uint64_t)times(row, tensor.stride[3]);
+    int64_t width = tensor.stride[3] > 0 ? tensor.stride[3] : 1;
     if (tensor.layout == PTO_NZ) {
-        int64_t width = box_cols(tensor.dtype);
         whole_rows = tensor_rows(&tensor);
         whole_cols = tensor_cols(&tensor);
-        inside = inside && row % BOX_SIDE == 0 && col % width == 0;
+        inside = inside && row % BOX_SIDE == 0 && col % width == 0 &&
+                 (tensor.shape[2] == 1 || tensor.stride[2] == times(tensor.shape[3], width));
         offset += (uint64_t)times(col / width, tensor.stride[1]);
     } else {
         offset += (uint64_t)times(col, tensor.stride[4]);
@@ -117,7 +120,7 @@ pto_tensor pto_window(pto_tensor tensor, int64_t row, int64_t col, int64_t rows,
         tensor.parent[1] = pto_narrow_(whole_cols);
     }
     tensor.data = (void *)((uintptr_t)tensor.data + (uintptr_t)(bits / 8));
-    set_size(&tensor, rows, cols);
+    set_size(&tensor, rows, cols, width);
     return tensor;
 }
 
