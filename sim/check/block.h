@@ -18,20 +18,19 @@ struct checker {
     struct chip *spare_chips;
 };
 
-/* What all blocks of a launch have done to one allocation, as far as they are merged. */
-struct common_ledger {
-    const struct allocation *allocation;
-    struct trail_set set[2]; /* reads, writes */
-    struct common_ledger *next;
+/* One for each allocation. Those past the count are spare. */
+struct ledgers {
+    struct ledger **of;
+    int count, room;
 };
 
 struct checked_launch {
     struct checker *checker;
     pto_kernel_kind kind;
     int64_t blocks;
-    uint64_t first_serial; /* of block 0 */
-    bool *sealed;          /* see struct trail_set */
-    struct common_ledger *ledgers;
+    uint64_t first_serial;  /* of block 0 */
+    bool *sealed;           /* see struct trail_set */
+    struct ledgers ledgers; /* as far as the blocks are merged */
 };
 
 struct site_count {
@@ -63,8 +62,7 @@ struct checked_block {
     bool values;
     struct chip *chip; /* NULL before its first access, and after its end */
 
-    struct ledger **ledgers; /* those past the count are spare */
-    int ledger_count, ledger_room;
+    struct ledgers ledgers;
 
     /* What has been reported for the present record, which counts once for each other line. */
     int noted_count;

@@ -23,9 +23,7 @@ static void free_chip(struct chip *chip)
 
 static void free_block(struct checked_block *block)
 {
-    for (int i = 0; i < block->ledger_room; i++)
-        g_free(block->ledgers[i]);
-    g_free(block->ledgers);
+    ledgers_free(&block->ledgers);
     order_free(&block->order);
     g_free(block);
 }
@@ -58,7 +56,8 @@ struct checked_launch *check_open_launch(struct checker *checker, pto_kernel_kin
 
 struct footprint *check_close_launch(struct checked_launch *launch)
 {
-    struct footprint *footprint = global_take_footprint(launch);
+    struct footprint *footprint = global_footprint(launch);
+    ledgers_free(&launch->ledgers);
     g_free(launch->sealed);
     g_free(launch);
     return footprint;
@@ -129,8 +128,7 @@ void check_close_block(struct checked_launch *launch, struct checked_block *bloc
 {
     check_end_block(block, true);
     launch->sealed[block->index] = !block->order.signals_others;
-    while (block->ledger_count)
-        ledger_clear(block->ledgers[--block->ledger_count]);
+    ledgers_clear(&block->ledgers);
     order_close(&block->order);
     block->next = launch->checker->spare_blocks;
     launch->checker->spare_blocks = block;

@@ -2,15 +2,33 @@
 
 #include "memory/defined.h"
 
-struct ledger *global_open_ledger(struct checked_block *block, struct allocation *allocation)
+/* Once an access is reported, the rest of a crowd on the same bytes tells little more. */
+enum { MOST_JUDGED_AFTER_A_REPORT = 256 };
+
+struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
+                           const bool *sealed)
 {
-    if (block->ledger_count == block->ledger_room) {
-        block->ledgers = g_renew(struct ledger *, block->ledgers, ++block->ledger_room);
-        block->ledgers[block->ledger_count] = g_new0(struct ledger, 1);
+    if (ledgers->count == ledgers->room) {
+        ledgers->of = g_renew(struct ledger *, ledgers->of, ++ledgers->room);
+        ledgers->of[ledgers->count] = g_new0(struct ledger, 1);
     }
-    struct ledger *ledger = block->ledgers[block->ledger_count++];
-    ledger_open(ledger, allocation);
+    struct ledger *ledger = ledgers->of[ledgers->count++];
+    ledger_open(ledger, allocation, sealed);
     return ledger;
+}
+
+void ledgers_clear(struct ledgers *ledgers)
+{
+    while (ledgers->count)
+        ledger_clear(ledgers->of[--ledgers->count]);
+}
+
+void ledgers_free(struct ledgers *ledgers)
+{
+    ledgers_clear(ledgers);
+    for (int i = 0; i < ledgers->room; i++)
+        g_free(ledgers->of[i]);
+    g_free(ledgers->of);
 }
 
 struct trial {
@@ -18,7 +36,10 @@ struct trial {
     struct place place;
     struct trail later;
     const struct epochs *done;
+    /* Across blocks: */
     const struct remote_clock *remote;
+    struct region region;
+    int judged_after_report;
 };
 
 static bool judge_own_trail(const struct trail *earlier, void *context)
@@ -32,11 +53,11 @@ void judge_by_ledger(struct checked_block *block, struct ledger *ledger, enum sp
                      const struct region *region, const struct stamp *stamp,
                      const struct clock *known)
 {
-    if (!ledger->has_writes && !stamp_writes(stamp))
+    if (!(ledger->shelves & rival_shelves(stamp)))
         return;
     struct trial trial = {
         block, {space, ledger->allocation}, trail_of(region, stamp), &known->done};
-    ledger_search(ledger, region, stamp_writes(stamp), judge_own_trail, &trial);
+    ledger_search(ledger, region, rival_shelves(stamp), judge_own_trail, &trial);
 }
 
 void global_access(struct checked_block *block, struct allocation *allocation,
@@ -51,76 +72,75 @@ void global_access(struct checked_block *block, struct allocation *allocation,
 
 /* ---- Across blocks ---- */
 
-static struct common_ledger *common_ledger(struct checked_launch *launch,
-                                           const struct allocation *allocation)
+/* Halves a trail of several blocks down to those that meet the access, until one is reported. */
+static bool judge_blocks(const struct trail *earlier, const struct trial *trial)
 {
-    struct common_ledger **link = &launch->ledgers;
-    while (*link && (*link)->allocation != allocation)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = g_new0(struct common_ledger, 1);
-        (*link)->allocation = allocation;
-        (*link)->set[0].sealed = (*link)->set[1].sealed = launch->sealed;
-        (*link)->set[0].waiting_limit = waiting_limit_for(allocation);
+    struct checked_block *block = trial->block;
+    if (earlier->blocks == 1)
+        return earlier->stamp.block != block->index &&
+               hazard_judge(block, &trial->place, earlier, &trial->later,
+                            remote_epochs(trial->remote,
+                                          block->launch->first_serial + earlier->stamp.block));
+    uint32_t cuts[] = {0, earlier->blocks / 2, earlier->blocks};
+    for (int i = 0; i < 2; i++) {
+        struct trail half = trail_blocks(earlier, cuts[i], cuts[i + 1] - cuts[i]);
+        struct region bytes = trail_region(&half);
+        if (regions_meet(&bytes, &trial->region) && judge_blocks(&half, trial))
+            return true;
     }
-    return *link;
+    return false;
 }
 
 static bool judge_foreign_trail(const struct trail *earlier, void *context)
 {
     struct trial *trial = context;
-    struct checked_block *block = trial->block;
-    if (earlier->stamp.block != block->index)
-        hazard_judge(
-            block, &trial->place, earlier, &trial->later,
-            remote_epochs(trial->remote, block->launch->first_serial + earlier->stamp.block));
-    return true;
+    if (hazard_between(&earlier->stamp, &trial->later.stamp) != HAZARD_NONE)
+        trial->judged_after_report += judge_blocks(earlier, trial);
+    return trial->judged_after_report < MOST_JUDGED_AFTER_A_REPORT;
 }
 
 struct merger {
     struct checked_block *block;
-    struct allocation *allocation;
-    struct common_ledger *common;
+    struct ledger *common;
+    const struct remote_clock *remote;
 };
 
-static void publish(const struct merger *merger, const struct trail *trail,
-                    const struct remote_clock *remote)
+static void publish(const struct trail *trail, void *context)
 {
-    struct checked_block *block = merger->block;
-    struct region region = trail_region(trail);
+    const struct merger *merger = context;
+    struct trial trial = {merger->block,
+                          {SPACE_GM, merger->common->allocation},
+                          *trail,
+                          .remote = merger->remote,
+                          .region = trail_region(trail)};
     if (trail->stamp.use == USE_WRITE)
-        defined_mark(merger->allocation, &region);
-    if (block->launch->blocks == 1)
-        return;
-
-    struct trial trial = {block, {SPACE_GM, merger->allocation}, *trail, .remote = remote};
-    block->noted_count = 0;
-    for (int writes = 1; writes >= !stamp_writes(&trail->stamp); writes--)
-        trail_set_search(&merger->common->set[writes], &region, judge_foreign_trail, &trial);
+        defined_mark(merger->common->allocation, &trial.region);
+    merger->block->noted_count = 0;
+    if (merger->block->launch->blocks > 1)
+        ledger_search(merger->common, &trial.region, rival_shelves(&trail->stamp),
+                      judge_foreign_trail, &trial);
 }
 
 static void merge_entry(const struct entry *entry, void *context)
 {
-    const struct merger *merger = context;
+    struct merger *merger = context;
     const struct trail *trail = &entry->trail;
-    bool writes = stamp_writes(&trail->stamp);
-    if (writes || !trail_set_is_empty(&merger->common->set[1])) {
-        uint32_t each = trail_is_chance(trail) ? 1 : trail->count - entry->merged;
-        for (uint32_t from = entry->merged; from < trail->count; from += each) {
-            struct trail part = trail_part(trail, from, each);
-            publish(merger, &part, entry->remote);
-        }
+    if (stamp_writes(&trail->stamp) || (merger->common->shelves & WRITING_SHELVES)) {
+        struct trail news = trail_part(trail, entry->merged, trail->count - entry->merged);
+        merger->remote = entry->remote;
+        trail_untangle(&news, publish, merger);
     }
-    trail_set_add(&merger->common->set[writes], trail);
+    bool ended = !merger->block->chip;
+    ledger_adopt(merger->common, trail, ended && entry->merged == 0);
 }
 
 void check_merge_block(struct checked_launch *launch, struct checked_block *block)
 {
-    for (int i = 0; i < block->ledger_count; i++) {
-        struct ledger *ledger = block->ledgers[i];
-        struct merger merger = {block, ledger->allocation,
-                                common_ledger(launch, ledger->allocation)};
-        ledger_merge(ledger, merge_entry, &merger);
+    for (int i = 0; i < block->ledgers.count; i++) {
+        struct ledger *own = block->ledgers.of[i];
+        struct merger merger = {block,
+                                ledgers_get(&launch->ledgers, own->allocation, launch->sealed)};
+        ledger_merge(own, merge_entry, &merger);
     }
 }
 
@@ -132,17 +152,10 @@ static bool add_to_footprint(const struct trail *trail, void *footprint)
     return true;
 }
 
-struct footprint *global_take_footprint(struct checked_launch *launch)
+struct footprint *global_footprint(const struct checked_launch *launch)
 {
     struct footprint *footprint = footprint_create();
-    while (launch->ledgers) {
-        struct common_ledger *ledger = launch->ledgers;
-        launch->ledgers = ledger->next;
-        for (int writes = 0; writes < 2; writes++) {
-            trail_set_each(&ledger->set[writes], add_to_footprint, footprint);
-            trail_set_clear(&ledger->set[writes]);
-        }
-        g_free(ledger);
-    }
+    for (int i = 0; i < launch->ledgers.count; i++)
+        ledger_each(launch->ledgers.of[i], add_to_footprint, footprint);
     return footprint;
 }

@@ -5,15 +5,24 @@
 #include "sim/check/block.h"
 #include "sim/check/hazard.h"
 
-struct ledger *global_open_ledger(struct checked_block *block, struct allocation *allocation);
+struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
+                           const bool *sealed);
+void ledgers_clear(struct ledgers *ledgers);
+void ledgers_free(struct ledgers *ledgers);
+
+static inline struct ledger *ledgers_get(struct ledgers *ledgers, struct allocation *allocation,
+                                         const bool *sealed)
+{
+    for (int i = 0; i < ledgers->count; i++)
+        if (ledgers->of[i]->allocation == allocation)
+            return ledgers->of[i];
+    return ledgers_add(ledgers, allocation, sealed);
+}
 
 static inline struct ledger *global_ledger(struct checked_block *block,
                                            struct allocation *allocation)
 {
-    for (int i = 0; i < block->ledger_count; i++)
-        if (block->ledgers[i]->allocation == allocation)
-            return block->ledgers[i];
-    return global_open_ledger(block, allocation);
+    return ledgers_get(&block->ledgers, allocation, NULL);
 }
 
 /* Judges an access against the earlier ones in one of the block's own ledgers. */
@@ -26,7 +35,6 @@ void global_access(struct checked_block *block, struct allocation *allocation,
                    const struct region *region, const struct stamp *stamp,
                    const struct clock *known);
 
-/* Frees the launch's ledgers. */
-struct footprint *global_take_footprint(struct checked_launch *launch);
+struct footprint *global_footprint(const struct checked_launch *launch);
 
 #endif

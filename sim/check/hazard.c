@@ -63,13 +63,13 @@ static uint32_t doubtful_through(const struct checked_block *block, const struct
                : 0;
 }
 
-void hazard_judge(struct checked_block *block, const struct place *place,
+bool hazard_judge(struct checked_block *block, const struct place *place,
                   const struct trail *earlier, const struct trail *later,
                   const struct epochs *known)
 {
     enum hazard hazard = hazard_between(&earlier->stamp, &later->stamp);
     if (hazard == HAZARD_NONE)
-        return;
+        return false;
 
     /* On the chip, a line has lost a tile's bytes even with flushes around both stores. */
     uint32_t safe = known->of[earlier->stamp.lane], doubtful = safe;
@@ -80,11 +80,13 @@ void hazard_judge(struct checked_block *block, const struct place *place,
 
     struct trail unsafe = trail_after(earlier, safe);
     if (!unsafe.count)
-        return;
+        return false;
     struct region bytes = trail_region(later);
     struct trail wrong = trail_after(earlier, doubtful);
-    if (trail_meets(&wrong, &bytes))
-        report(block, (struct finding){hazard, SEVERITY_ERROR, *place}, &wrong, later);
-    else if (trail_meets(&unsafe, &bytes))
-        report(block, (struct finding){hazard, SEVERITY_WARNING, *place}, &unsafe, later);
+    bool is_error = trail_meets(&wrong, &bytes);
+    if (is_error || trail_meets(&unsafe, &bytes))
+        report(block,
+               (struct finding){hazard, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, *place},
+               is_error ? &wrong : &unsafe, later);
+    return is_error;
 }

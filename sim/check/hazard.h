@@ -61,8 +61,9 @@ struct finding {
 };
 
 /* Reports the later trail's accesses that are a hazard to the earlier one's. `known` is what they
- * all know of the earlier one's block. */
-void hazard_judge(struct checked_block *block, const struct place *place,
+ * all know of the earlier one's block. Both are of one block each. Returns whether it found an
+ * error. */
+bool hazard_judge(struct checked_block *block, const struct place *place,
                   const struct trail *earlier, const struct trail *later,
                   const struct epochs *known);
 

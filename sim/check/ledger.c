@@ -4,15 +4,14 @@
 
 enum { BYTES_PER_WAITING_TRAIL = 1024, MOST_WAITING_TRAILS = 1 << 16 };
 
-uint32_t waiting_limit_for(const struct allocation *allocation)
-{
-    return (uint32_t)MIN(allocation->bytes / BYTES_PER_WAITING_TRAIL, MOST_WAITING_TRAILS);
-}
-
-void ledger_open(struct ledger *ledger, struct allocation *allocation)
+void ledger_open(struct ledger *ledger, struct allocation *allocation, const bool *sealed)
 {
     ledger->allocation = allocation;
-    ledger->closed[0].waiting_limit = waiting_limit_for(allocation);
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        ledger->closed[shelf].sealed = sealed;
+        ledger->closed[shelf].waiting_limit =
+            (uint32_t)MIN(allocation->bytes / BYTES_PER_WAITING_TRAIL, MOST_WAITING_TRAILS);
+    }
 }
 
 static void keep_for_merge(struct ledger *ledger, const struct entry *entry)
@@ -26,7 +25,7 @@ static void keep_for_merge(struct ledger *ledger, const struct entry *entry)
 static void close_entry(struct ledger *ledger, const struct entry *entry)
 {
     const struct trail *trail = &entry->trail;
-    trail_set_add(&ledger->closed[stamp_writes(&trail->stamp)], trail);
+    trail_set_add(&ledger->closed[shelf_of(&trail->stamp)], trail);
     if (ledger->allocation && entry->merged < trail->count)
         keep_for_merge(ledger, entry);
     remote_release(entry->remote);
@@ -56,37 +55,67 @@ static bool continue_entry(struct entry *entry, const struct region *region,
     return true;
 }
 
+/* Makes room for a new entry, in place of `old` if that is not NULL. */
+static struct entry *reopen(struct ledger *ledger, struct entry *old, const struct stamp *stamp)
+{
+    ledger->shelves |= 1U << shelf_of(stamp);
+    if (!old && ledger->open_count < OPEN_TRAILS)
+        return &ledger->open[ledger->open_count++];
+    if (!old) {
+        old = &ledger->open[ledger->next_to_close];
+        ledger->next_to_close = (ledger->next_to_close + 1) % OPEN_TRAILS;
+    }
+    close_entry(ledger, old);
+    return old;
+}
+
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
                    struct remote_clock *remote)
 {
     struct entry *entry = find_open(ledger, stamp);
     if (entry && entry->remote == remote && continue_entry(entry, region, stamp))
         return;
-
-    if (!entry && ledger->open_count == OPEN_TRAILS) {
-        entry = &ledger->open[ledger->next_to_close];
-        ledger->next_to_close = (ledger->next_to_close + 1) % OPEN_TRAILS;
-    }
-    if (entry)
-        close_entry(ledger, entry);
-    else
-        entry = &ledger->open[ledger->open_count++];
-    *entry = (struct entry){trail_of(region, stamp), *region, remote_hold(remote), 0};
-    ledger->has_writes |= stamp_writes(stamp);
+    entry = reopen(ledger, entry, stamp);
+    *entry = (struct entry){trail_of(region, stamp), *region, remote ? remote_hold(remote) : NULL};
 }
 
-bool ledger_search(struct ledger *ledger, const struct region *region, bool reads_too,
+void ledger_adopt(struct ledger *ledger, const struct trail *trail, bool final)
+{
+    if (!final) {
+        ledger->shelves |= 1U << shelf_of(&trail->stamp);
+        trail_set_add(&ledger->closed[shelf_of(&trail->stamp)], trail);
+        return;
+    }
+    struct entry *entry = find_open(ledger, &trail->stamp);
+    if (!entry || !trail_add_block(&entry->trail, trail)) {
+        entry = reopen(ledger, entry, &trail->stamp);
+        *entry = (struct entry){.trail = *trail, .merged = trail->count};
+    }
+    entry->region = trail_region(&entry->trail);
+}
+
+bool ledger_search(struct ledger *ledger, const struct region *region, unsigned shelves,
                    trail_visitor *visit, void *context)
 {
+    shelves &= ledger->shelves;
     for (struct entry *entry = ledger->open; entry < ledger->open + ledger->open_count; entry++)
-        if ((reads_too || stamp_writes(&entry->trail.stamp)) &&
+        if ((shelves >> shelf_of(&entry->trail.stamp) & 1) &&
             regions_meet(&entry->region, region) && !visit(&entry->trail, context))
             return false;
-    for (int writes = 1; writes >= !reads_too; writes--)
-        if (!trail_set_is_empty(&ledger->closed[writes]) &&
-            !trail_set_search(&ledger->closed[writes], region, visit, context))
+    for (; shelves; shelves &= shelves - 1) {
+        struct trail_set *set = &ledger->closed[__builtin_ctz(shelves)];
+        if (!trail_set_is_empty(set) && !trail_set_search(set, region, visit, context))
             return false;
+    }
     return true;
+}
+
+void ledger_each(const struct ledger *ledger, trail_visitor *visit, void *context)
+{
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
+        trail_set_each(&ledger->closed[shelf], visit, context);
+    for (int i = 0; i < ledger->open_count; i++)
+        visit(&ledger->open[i].trail, context);
 }
 
 static void drop_unmerged(struct ledger *ledger)
@@ -117,9 +146,10 @@ void ledger_clear(struct ledger *ledger)
         remote_release(ledger->open[i].remote);
     drop_unmerged(ledger);
     g_clear_pointer(&ledger->unmerged, g_array_unref);
-    trail_set_clear(&ledger->closed[0]);
-    trail_set_clear(&ledger->closed[1]);
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
+        if (ledger->closed[shelf].waiting)
+            trail_set_clear(&ledger->closed[shelf]);
     ledger->allocation = NULL;
-    ledger->has_writes = false;
+    ledger->shelves = 0;
     ledger->open_count = ledger->next_to_close = 0;
 }

@@ -1,6 +1,10 @@
 #include "sim/check/trail.h"
 
-enum { LEAST_WAITING_LIMIT = 64 };
+enum {
+    LEAST_WAITING_LIMIT = 64,
+    /* Dropping trails only saves memory, so the search for them may give up. */
+    MOST_WEIGHED = 256
+};
 
 static uint64_t distance_of(int64_t step)
 {
@@ -15,11 +19,29 @@ static bool copies_line_up(const struct region *region, uint64_t distance)
             (distance <= region->runs * region->pitch && distance % region->pitch == 0));
 }
 
+static bool same_shape(const struct region *a, const struct region *b)
+{
+    return a->run_bytes == b->run_bytes && a->runs == b->runs && a->pitch == b->pitch;
+}
+
+/* All of `count` copies that line up. */
+static struct region spread(struct region region, int64_t step, uint32_t count)
+{
+    if (count == 1 || step == 0)
+        return region;
+    uint64_t distance = distance_of(step), reach = distance * (count - 1);
+    uint64_t start = step > 0 ? region.start : region.start - reach;
+    if (region.runs == 1)
+        return region_make(start, region.run_bytes, count, distance);
+    if (distance <= region.run_bytes)
+        return region_make(start, region.run_bytes + reach, region.runs, region.pitch);
+    return region_make(start, region.run_bytes, region.runs + reach / region.pitch, region.pitch);
+}
+
 bool trail_extend(struct trail *trail, const struct region *region, const struct stamp *stamp)
 {
     const struct region *first = &trail->first;
-    if (region->run_bytes != first->run_bytes || region->runs != first->runs ||
-        region->pitch != first->pitch)
+    if (!same_shape(first, region))
         return false;
 
     int64_t moved = (int64_t)(region->start - first->start);
@@ -50,18 +72,41 @@ struct trail trail_part(const struct trail *trail, uint32_t from, uint32_t count
     return part;
 }
 
+bool trail_add_block(struct trail *trail, const struct trail *next)
+{
+    if (next->stamp.block != trail->stamp.block + trail->blocks ||
+        !same_shape(&trail->first, &next->first) || next->count != trail->count ||
+        next->stamp.epoch != trail->stamp.epoch || next->epoch_step != trail->epoch_step ||
+        next->stamp.execution != trail->stamp.execution ||
+        next->execution_step != trail->execution_step || next->address_step != trail->address_step)
+        return false;
+
+    int64_t moved = (int64_t)(next->first.start - trail->first.start);
+    if (trail->blocks == 1) {
+        struct region region = trail_region(trail);
+        if (moved && !copies_line_up(&region, distance_of(moved)))
+            return false;
+        trail->block_step = moved;
+    } else if (moved != trail->block_step * trail->blocks) {
+        return false;
+    }
+    trail->blocks++;
+    return true;
+}
+
+struct trail trail_blocks(const struct trail *trail, uint32_t from, uint32_t blocks)
+{
+    struct trail part = *trail;
+    part.first.start += (uint64_t)(trail->block_step * from);
+    part.stamp.block += from;
+    part.blocks = blocks;
+    return part;
+}
+
 struct region trail_region(const struct trail *trail)
 {
-    const struct region *first = &trail->first;
-    if (trail->count == 1)
-        return *first;
-    uint64_t distance = distance_of(trail->address_step), reach = distance * (trail->count - 1);
-    uint64_t start = trail->address_step > 0 ? first->start : first->start - reach;
-    if (first->runs == 1)
-        return region_make(start, first->run_bytes, trail->count, distance);
-    if (distance <= first->run_bytes)
-        return region_make(start, first->run_bytes + reach, first->runs, first->pitch);
-    return region_make(start, first->run_bytes, first->runs + reach / first->pitch, first->pitch);
+    return spread(spread(trail->first, trail->address_step, trail->count), trail->block_step,
+                  trail->blocks);
 }
 
 static uint32_t last_epoch(const struct trail *trail)
@@ -91,10 +136,20 @@ struct trail trail_first_meeting(const struct trail *trail, const struct region 
     return rest;
 }
 
-bool trail_is_chance(const struct trail *trail)
+void trail_untangle(const struct trail *trail,
+                    void (*visit)(const struct trail *part, void *context), void *context)
 {
-    return trail->count == 2 && trail->first.runs == 1 &&
-           distance_of(trail->address_step) > trail->first.run_bytes;
+    int64_t step = trail->blocks == 1 ? trail->address_step : trail->block_step;
+    if ((uint64_t)trail->count * trail->blocks != 2 || trail->first.runs > 1 ||
+        distance_of(step) <= trail->first.run_bytes) {
+        visit(trail, context);
+        return;
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        struct trail part =
+            trail->blocks == 1 ? trail_part(trail, i, 1) : trail_blocks(trail, i, 1);
+        visit(&part, context);
+    }
 }
 
 /* ---- Sets ---- */
@@ -110,19 +165,28 @@ struct insertion {
     const struct trail *trail;
     struct region region;
     struct indexed_trail *stale;
+    int weighed;
+    bool adds_nothing;
 };
 
-/* Returns false if the new trail adds nothing to the old one. */
 static bool weigh_against(struct region_node *node, void *context)
 {
     struct insertion *insertion = context;
     struct indexed_trail *old = (struct indexed_trail *)node;
     const struct stamp *was = &old->trail.stamp, *is = &insertion->trail->stamp;
+    if (++insertion->weighed > MOST_WEIGHED)
+        return false;
     if (was->kind != is->kind || was->site != is->site)
         return true;
-    if (was->block != is->block)
-        return !(insertion->set->sealed && insertion->set->sealed[was->block] &&
-                 region_covers(&node->region, &insertion->region));
+    if (was->block != is->block) {
+        struct trail first = trail_blocks(&old->trail, 0, 1);
+        struct region bytes = trail_region(&first);
+        insertion->adds_nothing = insertion->set->sealed && insertion->set->sealed[was->block] &&
+                                  region_covers(&bytes, &insertion->region);
+        return !insertion->adds_nothing;
+    }
+    if (old->trail.blocks > 1 || insertion->trail->blocks > 1)
+        return true;
 
     bool grew = region_equal(&old->trail.first, &insertion->trail->first) &&
                 was->epoch == is->epoch && old->trail.count <= insertion->trail->count;
@@ -137,7 +201,8 @@ static bool weigh_against(struct region_node *node, void *context)
 static void index_trail(struct trail_set *set, const struct trail *trail)
 {
     struct insertion insertion = {set, trail, trail_region(trail)};
-    if (!region_index_search(&set->index, &insertion.region, weigh_against, &insertion))
+    region_index_search(&set->index, &insertion.region, weigh_against, &insertion);
+    if (insertion.adds_nothing)
         return;
 
     struct indexed_trail *kept = NULL;
@@ -165,25 +230,21 @@ static void index_waiting(struct trail_set *set)
     set->waiting_count = 0;
 }
 
-static void add_waiting(struct trail_set *set, struct trail trail)
+static void add_waiting(const struct trail *trail, void *context)
 {
+    struct trail_set *set = context;
     if (set->waiting_count >= LEAST_WAITING_LIMIT + set->waiting_limit)
         index_waiting(set);
     if (set->waiting_count == set->waiting_room) {
         set->waiting_room = MAX(2 * set->waiting_room, 4);
         set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
     }
-    set->waiting[set->waiting_count++] = trail;
+    set->waiting[set->waiting_count++] = *trail;
 }
 
 void trail_set_add(struct trail_set *set, const struct trail *trail)
 {
-    if (!trail_is_chance(trail)) {
-        add_waiting(set, *trail);
-        return;
-    }
-    for (uint32_t i = 0; i < trail->count; i++)
-        add_waiting(set, trail_part(trail, i, 1));
+    trail_untangle(trail, add_waiting, set);
 }
 
 struct visit {

@@ -12,26 +12,34 @@ struct trail {
     int64_t address_step;
     uint32_t epoch_step, execution_step;
     uint32_t count;
+    /* Blocks in a row that did the same, each `block_step` further on. */
+    uint32_t blocks;
+    int64_t block_step;
 };
 
 static inline struct trail trail_of(const struct region *region, const struct stamp *stamp)
 {
-    return (struct trail){*region, *stamp, .count = 1};
+    return (struct trail){*region, *stamp, .count = 1, .blocks = 1};
 }
 
 /* Adds an access of the trail's site, block and kind if it is the next in line. */
 bool trail_extend(struct trail *trail, const struct region *region, const struct stamp *stamp);
 /* `count` of its accesses, from number `from`. */
 struct trail trail_part(const struct trail *trail, uint32_t from, uint32_t count);
+/* The same two for whole blocks. */
+bool trail_add_block(struct trail *trail, const struct trail *next);
+struct trail trail_blocks(const struct trail *trail, uint32_t from, uint32_t blocks);
+
 struct region trail_region(const struct trail *trail);
 /* Its accesses after `epoch`; the count may be 0. */
 struct trail trail_after(const struct trail *trail, uint32_t epoch);
 /* The first of its accesses that meets the region, as one does. */
 struct trail trail_first_meeting(const struct trail *trail, const struct region *region);
 
-/* Whether it is just two accesses with a gap, which any two are. Such a trail has a pitch of its
- * own and a long span, so it is best taken apart before it is searched for or indexed. */
-bool trail_is_chance(const struct trail *trail);
+/* Any two accesses are in line, but then have a pitch of their own and a long span, which slows
+ * every search. This visits the two apart if that is the case, and else the whole. */
+void trail_untangle(const struct trail *trail,
+                    void (*visit)(const struct trail *part, void *context), void *context);
 
 /* Trails that can be searched. One that a later trail stands for is dropped, so the set grows with
  * the bytes touched and not with time. All zeros is empty. */

@@ -59,8 +59,8 @@ static bool leaves_part_uncovered(const struct trail *trail, void *region)
 static bool is_surely_defined(struct checked_block *block, const struct access *access)
 {
     return defined_throughout(access->allocation, &access->region) ||
-           !ledger_search(global_ledger(block, access->allocation), &access->region, false,
-                          leaves_part_uncovered, (void *)&access->region);
+           !ledger_search(global_ledger(block, access->allocation), &access->region,
+                          WRITING_SHELVES, leaves_part_uncovered, (void *)&access->region);
 }
 
 /* Clears the marks of the bytes that a write has in common with the window. */
@@ -93,7 +93,7 @@ static struct overlap mark_global(struct checked_block *block, const struct acce
             at = defined_find(access->allocation, hole, end, true);
             memset(marks + (hole - region->start), UINT8_MAX, at - hole);
         }
-    ledger_search(global_ledger(block, access->allocation), region, false, clear_written,
+    ledger_search(global_ledger(block, access->allocation), region, WRITING_SHELVES, clear_written,
                   &(struct window){region, marks});
     return marks_survey(marks, region->start, region);
 }
