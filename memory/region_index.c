@@ -28,6 +28,7 @@ static bool comes_after(const struct region_node *a, const struct region_node *b
            : x->start != y->start         ? x->start > y->start
            : x->run_bytes != y->run_bytes ? x->run_bytes > y->run_bytes
            : x->runs != y->runs           ? x->runs > y->runs
+           : a->tag != b->tag             ? a->tag > b->tag
                                           : a->serial > b->serial;
 }
 
@@ -109,11 +110,12 @@ void region_index_remove(struct region_index *index, struct region_node *node)
     index->root = without(index->root, node);
 }
 
-struct region_node *region_index_find(const struct region_index *index, const struct region *region)
+struct region_node *region_index_find(const struct region_index *index, const struct region *region,
+                                      uint64_t tag)
 {
-    struct region_node sought = {.region = *region, .column = column_of(region)};
+    struct region_node sought = {.region = *region, .tag = tag, .column = column_of(region)};
     struct region_node *node = index->root;
-    while (node && !region_equal(&node->region, region))
+    while (node && !(node->tag == tag && region_equal(&node->region, region)))
         node = node->child[comes_after(&sought, node)];
     return node;
 }

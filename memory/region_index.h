@@ -11,9 +11,10 @@ struct region_box {
     uint64_t pitch, left, right;
 };
 
-/* It is the first member of the caller's own struct. Only `region` is the caller's. */
+/* It is the first member of the caller's own struct. Only `region` and `tag` are the caller's. */
 struct region_node {
     struct region region;
+    uint64_t tag; /* tells nodes with equal regions apart */
     struct region_node *child[2];
     struct region_box box; /* around the node and all below it */
     uint64_t column;
@@ -26,12 +27,12 @@ struct region_index {
     uint64_t added;
 };
 
-/* The region is not empty, and stays as it is until the node is removed. */
+/* The region is not empty. It and the tag stay as they are until the node is removed. */
 void region_index_add(struct region_index *index, struct region_node *node);
 void region_index_remove(struct region_index *index, struct region_node *node);
-/* A node with this very region, or NULL. */
-struct region_node *region_index_find(const struct region_index *index,
-                                      const struct region *region);
+/* A node with this very region and tag, or NULL. */
+struct region_node *region_index_find(const struct region_index *index, const struct region *region,
+                                      uint64_t tag);
 
 /* It returns false to stop the search, and leaves the index as it is. */
 typedef bool region_visitor(struct region_node *node, void *context);

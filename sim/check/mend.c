@@ -21,6 +21,11 @@ static char *mend_within_core(const struct checked_block *block, const struct fi
     pto_pipe from = lane_pipe(race->earlier.lane), to = lane_pipe(race->later.lane);
     if (from == to)
         return g_strdup_printf("add pipe_barrier(PIPE_%s); before line %d", pipe_name(to), line);
+    if ((race->earlier.pact == PACT_UNIT_FLAG) != (race->later.pact == PACT_UNIT_FLAG) &&
+        (1U << from | 1U << to) == (1U << PIPE_M | 1U << PIPE_FIX))
+        return g_strdup_printf("the unit flag orders only instructions that use it: give line %d "
+                               "PTO_PHASE_PARTIAL or PTO_PHASE_FINAL too",
+                               (race->later.pact ? &race->earlier : &race->later)->site->line);
     if (!core_has_flags(block->launch->kind, core, from, to))
         return g_strdup_printf("add pipe_barrier(PIPE_ALL); before line %d: a cube core has no "
                                "flags from %s to %s",

@@ -48,7 +48,7 @@ static struct slot *add_slot(struct slots *slots, const struct access *access,
 struct slot *slots_find_or_add(struct slots *slots, const struct access *access,
                                const struct view *tile)
 {
-    struct region_node *node = region_index_find(&slots->index[access->space], &access->region);
+    struct region_node *node = region_index_find(&slots->index[access->space], &access->region, 0);
     struct slot *slot = node ? (struct slot *)node : add_slot(slots, access, tile);
     *slots_cache_entry(slots, access->space, &access->region) = slot;
     return slot;

@@ -2,8 +2,8 @@
 
 enum {
     LEAST_WAITING_LIMIT = 64,
-    /* Dropping trails only saves memory, so the search for them may give up. */
-    MOST_WEIGHED = 256
+    /* Dropping a trail with other bytes only saves memory, so the search may give up. */
+    MOST_WEIGHED = 64
 };
 
 static uint64_t distance_of(int64_t step)
@@ -169,58 +169,75 @@ struct insertion {
     bool adds_nothing;
 };
 
+static bool same_source(const struct stamp *a, const struct stamp *b)
+{
+    return a->kind == b->kind && a->site == b->site;
+}
+
+/* Whether, on the bytes that both touch, the new trail stands for the old one. */
+static bool succeeds(const struct trail *new, const struct trail *old)
+{
+    if (!same_source(&new->stamp, &old->stamp) || new->stamp.block != old->stamp.block ||
+        new->blocks > 1 || old->blocks > 1)
+        return false;
+    bool grew = region_equal(&old->first, &new->first) && old->stamp.epoch == new->stamp.epoch &&
+                old->count <= new->count;
+    return grew || last_epoch(old) <= new->stamp.epoch;
+}
+
+/* Whatever is a hazard to the new trail is one to a sealed block's too. */
+static bool is_outdone_by(const struct insertion *insertion, const struct trail *old)
+{
+    const struct stamp *new = &insertion->trail->stamp;
+    const bool *sealed = insertion->set->sealed;
+    if (!sealed || !sealed[old->stamp.block] || !same_source(new, &old->stamp))
+        return false;
+    struct trail first = trail_blocks(old, 0, 1);
+    struct region bytes = trail_region(&first);
+    return old->stamp.block != new->block &&region_covers(&bytes, &insertion->region);
+}
+
 static bool weigh_against(struct region_node *node, void *context)
 {
     struct insertion *insertion = context;
     struct indexed_trail *old = (struct indexed_trail *)node;
-    const struct stamp *was = &old->trail.stamp, *is = &insertion->trail->stamp;
-    if (++insertion->weighed > MOST_WEIGHED)
-        return false;
-    if (was->kind != is->kind || was->site != is->site)
-        return true;
-    if (was->block != is->block) {
-        struct trail first = trail_blocks(&old->trail, 0, 1);
-        struct region bytes = trail_region(&first);
-        insertion->adds_nothing = insertion->set->sealed && insertion->set->sealed[was->block] &&
-                                  region_covers(&bytes, &insertion->region);
-        return !insertion->adds_nothing;
-    }
-    if (old->trail.blocks > 1 || insertion->trail->blocks > 1)
-        return true;
-
-    bool grew = region_equal(&old->trail.first, &insertion->trail->first) &&
-                was->epoch == is->epoch && old->trail.count <= insertion->trail->count;
-    if ((grew || last_epoch(&old->trail) <= is->epoch) &&
+    if (succeeds(insertion->trail, &old->trail) &&
         region_covers(&insertion->region, &node->region)) {
         old->next_stale = insertion->stale;
         insertion->stale = old;
     }
-    return true;
+    insertion->adds_nothing = is_outdone_by(insertion, &old->trail);
+    return !insertion->adds_nothing && ++insertion->weighed < MOST_WEIGHED;
+}
+
+static uint64_t tag_of(const struct stamp *stamp)
+{
+    uint32_t line = stamp->site ? (uint32_t)stamp->site->line : 0;
+    return (uint64_t)stamp->block << 32 | (stamp->kind ^ line * UINT32_C(0x9e3779b9));
 }
 
 static void index_trail(struct trail_set *set, const struct trail *trail)
 {
     struct insertion insertion = {set, trail, trail_region(trail)};
+    uint64_t tag = tag_of(&trail->stamp);
+    struct indexed_trail *twin =
+        (struct indexed_trail *)region_index_find(&set->index, &insertion.region, tag);
+    if (twin && succeeds(trail, &twin->trail)) {
+        twin->trail = *trail;
+        return;
+    }
+
     region_index_search(&set->index, &insertion.region, weigh_against, &insertion);
     if (insertion.adds_nothing)
         return;
-
-    struct indexed_trail *kept = NULL;
     for (struct indexed_trail *stale = insertion.stale, *next; stale; stale = next) {
         next = stale->next_stale;
-        if (!kept && region_equal(&stale->node.region, &insertion.region)) {
-            kept = stale;
-            continue;
-        }
         region_index_remove(&set->index, &stale->node);
         g_free(stale);
     }
-    if (!kept) {
-        kept = g_new(struct indexed_trail, 1);
-        kept->node.region = insertion.region;
-        region_index_add(&set->index, &kept->node);
-    }
-    kept->trail = *trail;
+    struct indexed_trail *added = g_new(struct indexed_trail, 1);
+    *added = (struct indexed_trail){{insertion.region, tag}, *trail};
+    region_index_add(&set->index, &added->node);
 }
 
 static void index_waiting(struct trail_set *set)

@@ -240,11 +240,12 @@ static uint8_t *marks_of(const struct step *step, const struct access *access)
     return view->data + (access->region.start - view->address);
 }
 
-static bool is_index(const struct op *op, const struct access *access)
+/* The operand's name if its values chose which bytes the instruction touches, or else NULL. */
+static const char *index_name(const struct op *op, const struct access *access)
 {
     const char *name = op_operand_name(op, access->view);
-    return op->locate && (g_str_has_prefix(name, "idx") || g_str_has_prefix(name, "ind") ||
-                          g_str_has_prefix(name, "offset"));
+    return op->locate && (g_str_has_prefix(name, "idx") || g_str_has_prefix(name, "len")) ? name
+                                                                                          : NULL;
 }
 
 static void mark_tile(struct step *step, const struct access *access, const struct slot *slot)
@@ -255,8 +256,8 @@ static void mark_tile(struct step *step, const struct access *access, const stru
     uint8_t origin = NEVER_WRITTEN;
     if (!is_source(access) || slot->defined || !shadow_find(shadow, &access->region, &origin))
         return;
-    if (is_index(op, access))
-        report_on_chip(step->block, access, step->stamp, op_operand_name(op, access->view));
+    if (index_name(op, access))
+        report_on_chip(step->block, access, step->stamp, index_name(op, access));
     if (step->origin == NEVER_WRITTEN)
         step->origin = origin ? origin : new_origin(step, ORIGIN_UNWRITTEN, access);
 }
@@ -268,8 +269,9 @@ static void mark_tensor(struct step *step, const struct access *access)
     struct overlap bytes = mark_global(step->block, access, marks_of(step, access));
     if (!bytes.bytes)
         return;
-    if (is_result(access)) {
-        explain_undefined(step->block, step->stamp, access, bytes, NULL, NULL);
+    const char *index = index_name(step->record->op, access);
+    if (index || is_result(access)) {
+        explain_undefined(step->block, step->stamp, access, bytes, index, NULL);
         clear_marks(marks_of(step, access), &access->region);
     } else if (step->origin == NEVER_WRITTEN) {
         step->origin = new_origin(step, ORIGIN_GLOBAL, access);
