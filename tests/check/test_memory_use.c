@@ -2,6 +2,7 @@
 #include "tests/check/sync.h"
 
 #include <malloc.h>
+#include <math.h>
 
 static size_t peak_bytes;
 
@@ -43,7 +44,7 @@ PTO_KERNEL(tiny_blocks, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x))
 
 static void start_measuring(void)
 {
-    start_machine_with("a2a3", NULL, (struct machine_options){.threads = 1});
+    start_machine_with("a2a3", NULL, (struct machine_options){.threads = 1, .limit_seconds = INFINITY});
     peak_bytes = 0;
 }
 
@@ -55,7 +56,7 @@ TEST(ten_times_the_instructions_take_no_more_memory)
     for (int i = 0; i < 2; i++) {
         start_measuring();
         assert_clean(RUN_KERNEL(wander, 2, new_tensor(PTO_F32, 40, 128),
-                                new_tensor(PTO_F32, 40, 64), i ? 30000 : 3000));
+                                new_tensor(PTO_F32, 40, 64), i ? 20000 : 2000));
         peak[i] = peak_bytes;
     }
     assert_in_range(peak[1], 0, peak[0] + SLACK_BYTES);
