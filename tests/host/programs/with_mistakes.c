@@ -11,6 +11,12 @@ PTO_KERNEL(fill, PTO_VECTOR, (float *, data))
     TSTORE(PTO_TENSOR(data, PTO_F32, 1, 64), tile, TEXPANDS(tile, 1.0f));
 }
 
+/* A sanitizer would trap first, on an address of its own. */
+__attribute__((no_sanitize("address", "thread"), noinline)) static float peek(volatile float *data)
+{
+    return *data;
+}
+
 int main(int count, char **arguments)
 {
     const char *mistake = count > 1 ? arguments[1] : "";
@@ -22,15 +28,15 @@ int main(int count, char **arguments)
     PTO_LAUNCH(fill, 1, NULL, device);
 
     if (strcmp(mistake, "device_pointer") == 0)
-        return ((volatile float *)device)[3] > 0;
+        return peek(device + 3) > 0;
     if (strcmp(mistake, "freed_pointer") == 0) {
         aclrtSynchronizeDevice();
         aclrtFreeHost(pinned);
-        return *(volatile float *)pinned > 0;
+        return peek(pinned) > 0;
     }
     if (strcmp(mistake, "never_synchronised") == 0) {
         aclrtMemcpyAsync(pinned, BYTES, device, BYTES, ACL_MEMCPY_DEVICE_TO_HOST, NULL);
-        return *(volatile float *)pinned > 1;
+        return peek(pinned) > 1;
     }
     aclrtSynchronizeDevice();
     if (strcmp(mistake, "leak") != 0)
