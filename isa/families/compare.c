@@ -14,7 +14,7 @@ ALWAYS_INLINE uint64_t compare_word(struct place at, int64_t count, predicate *h
     uint64_t word = 0;
 #pragma GCC unroll 4
     for (int bit = 0; bit < count; bit += each_chunk, at.chunk++)
-#pragma GCC unroll 4
+#pragma GCC unroll 2
         for (int vector = 0; vector < CHUNK_BYTES / VECTOR_BYTES; vector++) {
             at.offset = vector * VECTOR_BYTES;
             word |= mask_to_bits(holds(bits_of(at, 0), bits_of(at, 1), at.type), at.type)
@@ -30,7 +30,7 @@ ALWAYS_INLINE void compare_as(const struct sweep *shared, pto_dtype type, predic
     const struct sweep sweep = *shared;
     int64_t cols = sweep.row_bytes / lane_bytes(type), words = cols / WORD_BITS;
     int rest = (int)(cols % WORD_BITS);
-    uint64_t wanted = ~(UINT64_MAX << rest), kept = UINT64_MAX << 1 << ((rest - 1) | 7) % WORD_BITS;
+    uint64_t wanted = ~(UINT64_MAX << rest), kept = UINT64_MAX << 1 << (MAX(rest - 1, 0) | 7);
     for (int64_t row = 0; row < sweep.rows; row++) {
         uint64_t *to = (uint64_t *)(sweep.data + row * sweep.pitch);
         struct place at = {&sweep, row, .type = type};

@@ -102,7 +102,7 @@ ALWAYS_INLINE void sweep_as(const struct sweep *shared, pto_dtype type, floats_m
     for (int64_t row = 0; row < sweep.rows; row++) {
         uint8_t *to = sweep.data + row * sweep.pitch;
         for (int64_t chunk = 0; chunk < chunks; chunk++, to += CHUNK_BYTES)
-#pragma GCC unroll 4
+#pragma GCC unroll 2
             for (int offset = 0; offset < CHUNK_BYTES; offset += VECTOR_BYTES)
                 *(vu8 *)(to + offset) =
                     make_vector((struct place){&sweep, row, chunk, offset, type}, floats, bits);
