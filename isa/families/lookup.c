@@ -77,30 +77,42 @@ static void move_rows(const struct op *indexed, const struct op *op, enum combin
     }
 }
 
-ALWAYS_INLINE void move_elements_sized(const struct op *indexed, const struct op *op,
-                                       enum combination how, size_t size)
+ALWAYS_INLINE void move_element(uint8_t *own, uint8_t *far, bool gathers, pto_dtype dtype,
+                                enum combination how, size_t size)
 {
-    const struct view *tile = tile_of(op), table = *table_of(op);
+    uint32_t bits = 0, old = 0;
+    if (!far && !gathers)
+        return;
+    if (far)
+        memcpy(&bits, gathers ? far : own, size);
+    if (how != COMBINE_REPLACE) {
+        memcpy(&old, far, size);
+        bits = combine_element(old, bits, dtype, how);
+    }
+    memcpy(gathers ? own : far, &bits, size);
+}
+
+ALWAYS_INLINE void move_elements_sized(const struct op *indexed, const struct op *op,
+                                       enum combination how, int size)
+{
+    const struct view *tile = tile_of(op), *table = table_of(op);
     struct lines lines = lines_of(tile);
+    uint8_t *entry_0 = table->data;
     int64_t entries = op->parameter[ENTRIES], cols = tile->cols;
-    enum pto_option_code policy = op->option[GROUP_OOB];
-    bool gathers = !scatters(op);
+    bool gathers = !scatters(op), is_plain = tile->layout == PTO_ND && how == COMBINE_REPLACE;
     for (int64_t row = 0; row < tile->rows; row++) {
         const uint32_t *indices = view_row(&indexed->view[IDX], row);
         uint8_t *start = line_start(&lines, row);
         for (int64_t col = 0; col < cols; col++) {
-            int64_t entry = entry_of(indices[col], entries, policy);
-            uint8_t *own = start + line_offset(&lines, col * (int64_t)size);
-            if (entry == NO_ENTRY) {
-                if (gathers)
-                    memset(own, 0, size);
-                continue;
-            }
-            uint8_t *far = table.data + element_offset(&table, entry) * (int64_t)size;
-            if (how == COMBINE_REPLACE)
-                memcpy(gathers ? own : far, gathers ? far : own, size);
-            else
-                combine_run(far, own, table.dtype, 1, how);
+            for (; is_plain && col < cols && indices[col] < entries; col++)
+                move_element(start + col * size, entry_0 + (int64_t)indices[col] * size, gathers,
+                             op->dtype, COMBINE_REPLACE, (size_t)size);
+            if (col == cols)
+                break;
+            int64_t entry = entry_of(indices[col], entries, op->option[GROUP_OOB]);
+            move_element(start + line_offset(&lines, col * size),
+                         entry == NO_ENTRY ? NULL : entry_0 + element_offset(table, entry) * size,
+                         gathers, op->dtype, gathers ? COMBINE_REPLACE : how, (size_t)size);
         }
     }
 }

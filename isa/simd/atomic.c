@@ -11,18 +11,11 @@ ALWAYS_INLINE vf32 combine_floats(vf32 a, vf32 b, enum combination how)
     return canonical_nans(SELECT(takes_b, b, a));
 }
 
-ALWAYS_INLINE vu8 combine_halves(vu8 a, vu8 b, pto_dtype dtype, enum combination how)
+ALWAYS_INLINE half_vu16 combine_halves(half_vu16 a, half_vu16 b, pto_dtype dtype,
+                                       enum combination how)
 {
-    union {
-        vu8 whole;
-        half_vu16 half[2];
-    } x = {a}, y = {b};
-    for (int i = 0; i < 2; i++)
-        x.half[i] =
-            dtype == PTO_F16
-                ? f32_to_f16(combine_floats(f16_to_f32(x.half[i]), f16_to_f32(y.half[i]), how))
-                : f32_to_bf16(combine_floats(bf16_to_f32(x.half[i]), bf16_to_f32(y.half[i]), how));
-    return x.whole;
+    return dtype == PTO_F16 ? f32_to_f16(combine_floats(f16_to_f32(a), f16_to_f32(b), how))
+                            : f32_to_bf16(combine_floats(bf16_to_f32(a), bf16_to_f32(b), how));
 }
 
 #define COMBINE_INTEGERS(bits) \
@@ -32,32 +25,47 @@ ALWAYS_INLINE vu8 combine_halves(vu8 a, vu8 b, pto_dtype dtype, enum combination
          : SELECT(is_signed ? (vi##bits)a > (vi##bits)b : (vu##bits)a > (vu##bits)b, \
                   how == COMBINE_MAX ? a : b, how == COMBINE_MAX ? b : a))
 
-ALWAYS_INLINE vu8 combine(vu8 a, vu8 b, pto_dtype dtype, int bits, bool is_signed,
-                          enum combination how)
+ALWAYS_INLINE vu8 combine_whole(vu8 a, vu8 b, struct dtype_traits type, enum combination how)
 {
-    if (how != COMBINE_MARKS && dtype == PTO_F32)
+    bool is_signed = type.class == CLASS_SIGNED;
+    if (how != COMBINE_MARKS && type.class == CLASS_FLOAT)
         return (vu8)combine_floats((vf32)a, (vf32)b, how);
-    if (how != COMBINE_MARKS && (dtype == PTO_F16 || dtype == PTO_BF16))
-        return combine_halves(a, b, dtype, how);
-    return bits == 32   ? COMBINE_INTEGERS(32)
-           : bits == 16 ? COMBINE_INTEGERS(16)
-                        : COMBINE_INTEGERS(8);
+    return type.bits == 32   ? COMBINE_INTEGERS(32)
+           : type.bits == 16 ? COMBINE_INTEGERS(16)
+                             : COMBINE_INTEGERS(8);
 }
 
-static void combine_vectors(vu8 *to, const vu8 *from, pto_dtype dtype, int64_t vectors,
+static bool needs_widening(pto_dtype dtype, enum combination how)
+{
+    return how != COMBINE_MARKS && (dtype == PTO_F16 || dtype == PTO_BF16);
+}
+
+static void combine_vectors(void *to, const void *from, pto_dtype dtype, int64_t vectors,
                             enum combination how)
 {
-    int bits = dtype_bits(dtype);
-    bool is_signed = dtype_is_signed(dtype);
+    struct dtype_traits type = dtype_traits[dtype];
     if (dtype == PTO_F32 && how == COMBINE_ADD)
-        for (int64_t i = 0; i < vectors; i++)
-            to[i] = (vu8)combine_floats((vf32)to[i], (vf32)from[i], COMBINE_ADD);
+        for (vf32 *a = to, *b = (vf32 *)from; vectors--; a++, b++)
+            *a = combine_floats(*a, *b, COMBINE_ADD);
+    else if (needs_widening(dtype, how))
+        for (half_vu16 *a = to, *b = (half_vu16 *)from, *end = a + 2 * vectors; a < end; a++, b++)
+            *a = combine_halves(*a, *b, dtype, how);
     else
-        for (int64_t i = 0; i < vectors; i++)
-            to[i] = combine(to[i], from[i], dtype, bits, is_signed, how);
+        for (vu8 *a = to, *b = (vu8 *)from; vectors--; a++, b++)
+            *a = combine_whole(*a, *b, type, how);
 }
 
-void combine_run(void *to, const void *from, pto_dtype dtype, int64_t count, enum combination how)
+uint32_t combine_element(uint32_t a, uint32_t b, pto_dtype dtype, enum combination how)
+{
+    if (needs_widening(dtype, how))
+        return combine_halves(SPLAT(half_vu16, (uint16_t)a), SPLAT(half_vu16, (uint16_t)b), dtype,
+                              how)[0];
+    return (
+        (vu32)combine_whole((vu8)SPLAT(vu32, a), (vu8)SPLAT(vu32, b), dtype_traits[dtype], how))[0];
+}
+
+static void combine_run(void *to, const void *from, pto_dtype dtype, int64_t count,
+                        enum combination how)
 {
     int64_t bytes = dtype_bytes(dtype, count), vectors = bytes / VECTOR_BYTES;
     size_t rest = (size_t)bytes % VECTOR_BYTES;

@@ -33,9 +33,10 @@ static inline unsigned op_store_mode(const struct op *op)
                                                  : ACCESS_READ | ACCESS_WRITE | ACCESS_ATOMIC;
 }
 
-/* Integers wrap, and a NaN wins a maximum or minimum. Not for COMBINE_REPLACE. */
-void combine_run(void *to, const void *from, pto_dtype dtype, int64_t count, enum combination how)
-    PER_LEVEL(combine_run);
+/* Of the elements in the low bits. Integers wrap, and a NaN wins a maximum or minimum. Not for
+ * COMBINE_REPLACE. */
+uint32_t combine_element(uint32_t a, uint32_t b, pto_dtype dtype, enum combination how)
+    PER_LEVEL(combine_element);
 
 /* As copy_view. Unless it replaces, both are PTO_ND, PTO_DN or PTO_NZ, with the same boxes. */
 void combine_view(const struct view *to, const struct view *from, enum combination how)

@@ -106,64 +106,117 @@ static void copy_fractal(const struct view *to, const struct view *from, int64_t
 
 /* Element e of line l of `to` is element l of line e of `from`. */
 ALWAYS_INLINE void transpose_elements(const struct lines *to, const struct lines *from,
-                                      int64_t line, int64_t line_end, int64_t first, int64_t end,
-                                      int size)
+                                      int64_t line, int64_t count, int64_t length, int size)
 {
-    for (; first < end && line < line_end; line++) {
+    for (; line < count; line++) {
         uint8_t *out = line_start(to, line);
         int64_t offset = line_offset(from, line * size);
-        for (int64_t e = first; e < end; e++)
+        for (int64_t e = 0; e < length; e++)
             memcpy(out + line_offset(to, e * size), line_start(from, e) + offset, (size_t)size);
     }
 }
 
+/* Makes `count` lines of `length` elements from (line, e), at most one square's lines by the width
+ * of all the squares. It reads whole rows of the squares. */
+ALWAYS_INLINE void transpose_block(const struct lines *to, const struct lines *from, int64_t line,
+                                   int64_t e, int count, int length, int size)
+{
+    int side = SQUARE_BYTES / size;
+    squares rows[SQUARE_BYTES];
+    const uint8_t *first = line_byte(from, e, line * size);
+    const uint8_t *second = length > side ? line_byte(from, e + side, line * size) : first;
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+        rows[i] = load_squares(first + (i < length ? i : 0) * from->line_pitch,
+                               second + (side + i < length ? i : 0) * from->line_pitch);
+    transpose_squares(rows, size);
+    uint8_t *out = line_byte(to, line, e * size);
+    if (count == side && length == SQUARES * side) {
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++)
+            *(squares *)(out + i * to->line_pitch) = rows[i];
+        return;
+    }
+    squares kept[SQUARE_BYTES];
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+        kept[i] = rows[i];
+#pragma GCC unroll 1
+    for (int i = 0; i < count; i++)
+        copy_bytes(out + i * to->line_pitch, (uint8_t *)&kept[i], (int64_t)length * size);
+}
+
 ALWAYS_INLINE void transpose_sized(struct lines to, struct lines from, int64_t count,
-                                   int64_t length, int size)
+                                   int64_t length, bool may_overread, int size)
 {
     int side = SQUARE_BYTES / size, width = SQUARES * side;
-    bool has_squares =
-        lines_run_bytes(&to) >= (int)sizeof(squares) && lines_run_bytes(&from) >= SQUARE_BYTES;
-    int64_t whole_lines = has_squares ? count / side * side : 0, whole = length / width * width;
-    for (int64_t e = 0; e < whole; e += width) {
-        const uint8_t *first = line_start(&from, e), *second = line_start(&from, e + width - side);
-        int64_t out_offset = line_offset(&to, e * size);
-        for (int64_t line = 0; line < whole_lines; line += side) {
-            squares rows[SQUARE_BYTES];
-            int64_t in = line_offset(&from, line * size);
-#pragma GCC unroll 16
-            for (int i = 0; i < side; i++, in += from.line_pitch)
-                rows[i] = load_squares(first + in, second + in);
-            transpose_squares(rows, size);
-            uint8_t *out = line_start(&to, line) + out_offset;
-#pragma GCC unroll 16
-            for (int i = 0; i < side; i++)
-                *(squares *)(out + i * to.line_pitch) = rows[i];
-        }
+    int64_t in_blocks = may_overread ? count : count / side * side;
+    if (lines_run_bytes(&to) < (int)sizeof(squares) || lines_run_bytes(&from) < SQUARE_BYTES)
+        in_blocks = 0;
+    for (int64_t e = 0; e < length; e += width) {
+        int64_t line = 0;
+        for (; e + width <= length && line + side <= in_blocks; line += side)
+            transpose_block(&to, &from, line, e, side, width, size);
+        for (; line < in_blocks; line += side)
+            transpose_block(&to, &from, line, e, (int)MIN(in_blocks - line, side),
+                            (int)MIN(length - e, width), size);
     }
-    transpose_elements(&to, &from, 0, whole_lines, whole, length, size);
-    transpose_elements(&to, &from, whole_lines, count, 0, length, size);
+    transpose_elements(&to, &from, in_blocks, count, length, size);
+}
+
+__attribute__((noinline)) static void transpose_bytes(const struct lines *to,
+                                                      const struct lines *from, int64_t count,
+                                                      int64_t length, bool may_overread)
+{
+    transpose_sized(*to, *from, count, length, may_overread, 1);
+}
+
+/* Each two lines of `from` become one line of bytes, which is then transposed as any other. */
+static void transpose_nibbles(const struct lines *to, const struct lines *from, int64_t count,
+                              int64_t length)
+{
+    enum { SIDE = 2 * BLOCK_BYTES };
+    uint8_t pairs[SIDE / 2][SIDE];
+    struct lines paired = {pairs[0], BOX_SIDE * SIDE, SIDE, 0, ENDLESS_RUN_SHIFT}, part = *to;
+    for (int64_t e = 0; e + 1 < length; e += SIDE)
+        for (int64_t line = 0; line < count; line += SIDE) {
+            int64_t lines = MIN(count - line, SIDE), bytes = MIN(length - e, SIDE) / 2;
+            for (int64_t i = 0; i < bytes; i++) {
+                uint8_t even[BLOCK_BYTES] = {0}, odd[BLOCK_BYTES] = {0};
+                copy_bytes(even, line_byte(from, e + 2 * i, line / 2), (lines + 1) / 2);
+                copy_bytes(odd, line_byte(from, e + 2 * i + 1, line / 2), (lines + 1) / 2);
+#pragma GCC unroll 1
+                for (int at = 0; at < BLOCK_BYTES; at++) {
+                    pairs[i][2 * at] = (uint8_t)((even[at] & 0x0f) | odd[at] << 4);
+                    pairs[i][2 * at + 1] = (uint8_t)(even[at] >> 4 | (odd[at] & 0xf0));
+                }
+            }
+            part.data = line_byte(to, line, e / 2);
+            transpose_bytes(&part, &paired, lines, bytes, true);
+        }
+    for (int64_t line = 0; length % 2 && line < count; line++)
+        set_nibble(to, line, length - 1, nibble_at(from, length - 1, line));
 }
 
 static void transpose(const struct view *to, const struct view *from, int64_t count, int64_t length)
 {
     struct lines out = lines_of(to), in = lines_of(from);
+    bool may_overread = from->space != SPACE_GM;
     switch (dtype_bits(to->dtype)) {
     case 4:
-        for (int64_t line = 0; line < count; line++)
-            for (int64_t e = 0; e < length; e++)
-                set_nibble(&out, line, e, nibble_at(&in, e, line));
+        transpose_nibbles(&out, &in, count, length);
         break;
     case 8:
-        transpose_sized(out, in, count, length, 1);
+        transpose_bytes(&out, &in, count, length, may_overread);
         break;
     case 16:
-        transpose_sized(out, in, count, length, 2);
+        transpose_sized(out, in, count, length, may_overread, 2);
         break;
     case 32:
-        transpose_sized(out, in, count, length, 4);
+        transpose_sized(out, in, count, length, may_overread, 4);
         break;
     default:
-        transpose_elements(&out, &in, 0, count, 0, length, 8);
+        transpose_elements(&out, &in, 0, count, length, 8);
     }
 }
 

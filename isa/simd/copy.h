@@ -1,5 +1,5 @@
-/* Copying and filling matrices in any layout. Nothing outside the elements named is touched, so
- * either view may be in global memory. Neither may be scattered. */
+/* Copying and filling matrices in any layout. Only the elements named are written and, in global
+ * memory, read. No view may be scattered. */
 #ifndef ISA_SIMD_COPY_H
 #define ISA_SIMD_COPY_H
 

@@ -63,29 +63,45 @@ ALWAYS_INLINE vf32 quantise(vi32 bits, const struct quant *quant, int col, bool 
     return clamp(x + *(const vf32 *)&quant->offset[col], least, least + 255.0F);
 }
 
+/* `dtype` is a constant, which stands for all the types that are quantised alike. */
+ALWAYS_INLINE void quantise_box(vf32 *restrict to, const vi32 *box, int rows,
+                                const struct quant *quant, bool from_i32, pto_dtype dtype)
+{
+    for (int col = 0; col < BOX_VECTORS; col++)
+        for (int i = col; i < rows * BOX_VECTORS; i += BOX_VECTORS)
+            to[i] = quantise(box[i], quant, col * LANES, from_i32, dtype);
+}
+
 /* Takes `rows` rows of one box to the destination's type. */
 static void convert_box(void *to, pto_dtype dtype, const vi32 *box, int rows,
                         const struct quant *quant, const struct drain *drain)
 {
     int vectors = rows * BOX_VECTORS;
-    bool from_i32 = drain->acc.dtype == PTO_I32, quantises = drain->quantising, relu = drain->relu;
+    bool from_i32 = drain->acc.dtype == PTO_I32, to_bytes = dtype == PTO_I8 || dtype == PTO_U8;
     if (dtype == PTO_I32) {
+        vi32 kept = SPLAT(vi32, -(int32_t)!drain->relu);
         for (int i = 0; i < vectors; i++)
-            ((vi32 *)to)[i] = relu ? box[i] & (box[i] > 0) : box[i];
+            ((vi32 *)to)[i] = box[i] & ((box[i] > 0) | kept);
         return;
     }
 
     vf32 values[BOX_SIDE * BOX_VECTORS];
-    for (int i = 0; (quantises || relu) && i < vectors; i++) {
-        vf32 x = quantises ? quantise(box[i], quant, i % BOX_VECTORS * LANES, from_i32, dtype)
-                           : (vf32)box[i];
-        values[i] = relu ? (vf32)((vi32)x & ~(x <= 0)) : x;
+    const vf32 *from = drain->quantising ? values : (const vf32 *)box;
+    if (to_bytes)
+        quantise_box(values, box, rows, quant, from_i32, PTO_I8);
+    else if (dtype == PTO_I16)
+        quantise_box(values, box, rows, quant, from_i32, PTO_I16);
+    else if (drain->quantising)
+        quantise_box(values, box, rows, quant, from_i32, PTO_F32);
+    if (drain->relu) {
+        for (int i = 0; i < vectors; i++)
+            values[i] = (vf32)((vi32)from[i] & ~(from[i] <= 0));
+        from = values;
     }
     /* An 8-bit result is in the range that its word chose, whatever the destination's sign. */
     struct cast cast = {dtype == PTO_HIF8 ? ROUND_AWAY : ROUND_EVEN,
-                        quantises && dtype != PTO_I8 && dtype != PTO_U8 && dtype != PTO_F32};
-    convert_from_f32(to, dtype, quantises || relu ? (const float *)values : (const float *)box,
-                     (int64_t)rows * BOX_SIDE, cast);
+                        drain->quantising && !to_bytes && dtype != PTO_F32};
+    convert_vectors(to, dtype, from, PTO_F32, (int64_t)rows * BOX_SIDE, cast);
 }
 
 static void mark_box(uint8_t *to, pto_dtype dtype, const int32_t *box, int rows,

@@ -183,7 +183,7 @@ static bool pack_band(const struct view *to, const struct factor *factor, int64_
         if (dtype == PTO_I8)
             widen_integers((int16_t *)(boxes + words), (const int8_t *)box, 2 * box_words);
         else
-            convert_to_f32(boxes + words, box, dtype, box_words);
+            convert_vectors(boxes + words, PTO_F32, box, dtype, box_words, (struct cast){0});
         if (factor->scales.rows)
             apply_scales(boxes + words, rows, width, &factor->scales, row, k);
         for (int r = 0; dtype == PTO_I8 && from->cols % 2 && k + elements > from->cols && r < rows;
