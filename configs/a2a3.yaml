@@ -51,7 +51,7 @@ sync:
   scalar_cache_line_bytes: 64  # [devkit]
   flush_at_kernel_end: true    # as the vendor's compiler arranges [devkit]
 
-launch: {start_us: 0.5, vector_core_us: 0.1, cube_core_us: 0.2, block_cycles: 100}
+launch: {start_us: 0.5, vector_core_us: 0.1, cube_core_us: 0.2, spacing_cycles: 4, block_cycles: 100}
 scalar: {instruction_cycles: 4, sync_cycles: 1, access_cycles: 11, loop_element_cycles: 34, cache_bytes: 16KiB, miss_cycles: 150, flush_cycles: 150}
 flags: {pipe_cycles: 4, block_cycles: 500, chip_cycles: 800}
 vector:

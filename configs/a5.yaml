@@ -47,7 +47,7 @@ sync:
   scalar_cache_line_bytes: 64   # [devkit]
   flush_at_kernel_end: true     # as the vendor's compiler arranges [devkit]
 
-launch: {start_us: 0.6, vector_core_us: 0.02, cube_core_us: 0.04, block_cycles: 100}
+launch: {start_us: 0.6, vector_core_us: 0.02, cube_core_us: 0.04, spacing_cycles: 4, block_cycles: 100}
 scalar: {instruction_cycles: 4, sync_cycles: 1, access_cycles: 10, loop_element_cycles: 30, cache_bytes: 32KiB, miss_cycles: 150, flush_cycles: 150}
 flags: {pipe_cycles: 4, block_cycles: 50, chip_cycles: 800}
 vector:

@@ -34,7 +34,7 @@ sync:
   scalar_cache_line_bytes: 64
   flush_at_kernel_end: true
 
-launch: {start_us: 1, vector_core_us: 0, cube_core_us: 0, block_cycles: 0}
+launch: {start_us: 1, vector_core_us: 0, cube_core_us: 0, spacing_cycles: 0, block_cycles: 0}
 
 scalar:
   instruction_cycles: 1

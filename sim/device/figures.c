@@ -8,6 +8,7 @@ static const struct key launch_keys[] = {
     MICROSECONDS("start_us", struct launch_figures, start_us),
     MICROSECONDS("vector_core_us", struct launch_figures, vector_core_us),
     MICROSECONDS("cube_core_us", struct launch_figures, cube_core_us),
+    CYCLES("spacing_cycles", struct launch_figures, spacing_cycles),
     CYCLES("block_cycles", struct launch_figures, block_cycles),
     {0}};
 

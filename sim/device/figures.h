@@ -8,7 +8,7 @@ enum { PATH_COUNT = UNIT_MATMUL - UNIT_FIRST_PATH, MAX_BANK_GROUPS = 64 };
 
 struct launch_figures {
     double start_us, vector_core_us, cube_core_us;
-    double block_cycles;
+    double spacing_cycles, block_cycles;
 };
 
 struct scalar_figures {

@@ -72,44 +72,15 @@ static void end_pieces(struct fifo *pieces)
     ((struct piece *)pieces->end)[-1].is_last = true;
 }
 
-struct scattering {
-    struct fifo *pieces;
-    struct piece whole;
-};
-
-static void push_matrix(const struct view *part, int32_t row, int32_t col, void *context)
-{
-    (void)row, (void)col;
-    const struct scattering *scattering = context;
-    struct piece piece = scattering->whole;
-    piece.region = view_region(part);
-    if (region_covers(&scattering->whole.region, &piece.region))
-        push_piece(scattering->pieces, piece);
-}
-
-/* The one access of a scattered tensor takes in the gaps between its matrices too. */
-static bool has_gaps(const struct op *op, const struct access *access)
-{
-    if (!op || op->locate || !op->view[access->view].scattered)
-        return false;
-    struct region span = view_region(&op->view[access->view]);
-    return region_equal(&span, &access->region);
-}
-
 /* Returns whether there were any. */
 static bool push_pieces(struct fifo *pieces, const struct record *record, const struct op *op)
 {
     size_t before = (size_t)(pieces->end - pieces->first);
     const struct access *end = record->accesses + record->access_count;
     for (const struct access *access = record->accesses; access < end; access++) {
-        if (access->space != SPACE_GM)
-            continue;
-        struct piece piece = {access->allocation, access->region, use_of(access, op)};
-        if (G_UNLIKELY(has_gaps(op, access)))
-            view_each_matrix(&op->view[access->view], push_matrix,
-                             &(struct scattering){pieces, piece});
-        else
-            push_piece(pieces, piece);
+        if (access->space == SPACE_GM)
+            push_piece(pieces,
+                       (struct piece){access->allocation, access->region, use_of(access, op)});
     }
     if ((size_t)(pieces->end - pieces->first) == before)
         return false;

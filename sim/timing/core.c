@@ -52,7 +52,7 @@ void core_start(struct timed_core *core, struct timed_block *block, int place)
     for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++)
         core->lane[pipe].at = (struct lane_progress){0};
 
-    double cycle = timing->now + in_ticks(timing->device->figures.launch.block_cycles);
+    double cycle = block->span.start_cycle + in_ticks(timing->device->figures.launch.block_cycles);
     core->lane[PIPE_S].at.free_cycle = cycle;
     schedule(timing, cycle, EVENT_HUNGRY_CORE, (uint64_t)core->id, core);
 }
@@ -76,7 +76,9 @@ bool lane_start_transfer(struct timed_lane *lane)
 
     struct transfer *transfer = &lane->transfer;
     const struct piece *pieces = (const struct piece *)fifo->first;
-    double arrival_cycle = traffic_migrate(&timing->traffic, transfer, pieces, timing->now);
+    double arrival_cycle = transfer->has_pages
+                               ? timing->now
+                               : traffic_migrate(&timing->traffic, transfer, pieces, timing->now);
     if (arrival_cycle > timing->now) {
         schedule_transfer(lane, arrival_cycle);
         return true;

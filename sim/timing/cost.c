@@ -55,12 +55,17 @@ static struct pass_cost vector_cost(const struct vector_figures *vector, const s
 static double global_rows(const struct op *op, const struct pass *pass)
 {
     uint64_t rows = 0;
-    for (const struct access *access = op->access; access < op->access + op->access_count; access++)
-        if (access->space == SPACE_GM && !op->view[access->view].scattered)
-            rows += access->region.runs;
-    /* Reshaping into boxes takes each row apart, even where the rows follow one another. */
-    bool by_rows = rows == 0 || op->locate || pass->unit == UNIT_GM_TO_MAT_FRACTAL;
-    return by_rows ? pass->rows : (double)rows;
+    for (const struct access *access = op->access; access < op->access + op->access_count;
+         access++) {
+        const struct view *view = &op->view[access->view];
+        if (access->space != SPACE_GM)
+            continue;
+        /* Cutting rows into boxes takes each apart, even where they follow one another. */
+        if (pass->unit == UNIT_GM_TO_MAT_FRACTAL && !op->locate)
+            return view->layout == PTO_DN ? pass->cols : pass->rows;
+        rows += access->region.runs;
+    }
+    return rows == 0 || op->locate ? pass->rows : (double)rows;
 }
 
 static struct pass_cost path_cost(const struct figures *figures, const struct op *op,

@@ -84,10 +84,12 @@ static void start_block(struct timed_launch *launch, int place)
     launch->waiting = block->next;
     if (!launch->waiting)
         launch->waiting_end = &launch->waiting;
+    double cycle = later(timing->now, timing->next_block_cycle);
+    timing->next_block_cycle = cycle + in_ticks(timing->device->figures.launch.spacing_cycles);
     if (launch->started_blocks++ == 0)
-        launch->first_block_cycle = timing->now;
+        launch->first_block_cycle = cycle;
 
-    block->span = (struct timed_span){timing->now, timing->now};
+    block->span = (struct timed_span){cycle, cycle};
     block->running_cores = block_cores(launch->kind);
     for (int core = 0; core < block->running_cores; core++) {
         int id = core_id(timing->device, launch->kind, place, core);

@@ -176,6 +176,7 @@ struct timing {
     GQueue launches; /* those that are ready come first, in the order that they became so */
     GQueue spare_blocks, open_errands;
     bool will_dispatch;
+    double next_block_cycle; /* blocks start one at a time */
 
     struct timing_observer observer;
     double sample_cycle, sampled_busy_cycles[CHANNEL_COUNT];

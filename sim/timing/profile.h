@@ -8,7 +8,14 @@
 #include <glib.h>
 
 /* What transfers share. */
-enum channel_kind { CHANNEL_L2, CHANNEL_HBM, CHANNEL_TO_DEVICE, CHANNEL_TO_HOST, CHANNEL_COUNT };
+enum channel_kind {
+    CHANNEL_L2_READ,
+    CHANNEL_L2_WRITE,
+    CHANNEL_HBM,
+    CHANNEL_TO_DEVICE,
+    CHANNEL_TO_HOST,
+    CHANNEL_COUNT
+};
 
 struct traffic_counts {
     uint64_t read_bytes, written_bytes; /* of global memory, as the instructions asked */

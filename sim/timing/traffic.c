@@ -35,7 +35,7 @@ static double migrate_piece(struct traffic *traffic, struct transfer *transfer,
 {
     struct migration migration =
         managed_touch(piece->allocation, &piece->region, piece->use & L2_WRITES);
-    if (migration.pages == 0)
+    if (migration.pages == 0 && migration.bytes == 0)
         return migration.arrival_cycle;
 
     const struct device *device = traffic->device;
@@ -44,17 +44,19 @@ static double migrate_piece(struct traffic *traffic, struct transfer *transfer,
     double fault_cycles = cycles_of_us(device, (double)migration.pages * link->page_fault_us);
     traffic->migration_end_cycle =
         later(traffic->migration_end_cycle, now) + in_ticks(fault_cycles) + link_cycles;
-    managed_arrive(piece->allocation, &piece->region, traffic->migration_end_cycle);
+    if (migration.pages > 0)
+        managed_arrive(piece->allocation, &piece->region, traffic->migration_end_cycle);
     transfer->counts.migrated_bytes += migration.bytes;
     channel_add(&traffic->channel[CHANNEL_TO_DEVICE], now, link_cycles, NULL);
     find_next_cycle(traffic);
-    return traffic->migration_end_cycle;
+    return later(traffic->migration_end_cycle, migration.arrival_cycle);
 }
 
 double traffic_migrate(struct traffic *traffic, struct transfer *transfer,
                        const struct piece *pieces, double now)
 {
     double arrival_cycle = now;
+    transfer->has_pages = true;
     for (const struct piece *piece = pieces;; piece++) {
         if (piece->allocation && is_managed(piece->allocation))
             arrival_cycle = later(arrival_cycle, migrate_piece(traffic, transfer, piece, now));
@@ -96,7 +98,7 @@ static double weigh_piece(struct traffic *traffic, struct transfer *transfer,
     uint64_t bytes = region_bytes(&piece->region);
     double extra_bytes = split_row_bytes(l2, &piece->region, outcome.lines);
     transfer->lines += (double)outcome.lines;
-    transfer->channel_cycles[CHANNEL_L2] +=
+    transfer->channel_cycles[piece->use & L2_WRITES ? CHANNEL_L2_WRITE : CHANNEL_L2_READ] +=
         l2_cycles(l2, piece->use, (double)bytes + extra_bytes, (double)outcome.lines);
     if (piece->use & L2_WRITES) {
         transfer->counts.written_bytes += bytes;
@@ -119,6 +121,9 @@ static double weigh_piece(struct traffic *traffic, struct transfer *transfer,
         cycles_at_rate(device, fetched_bytes, hbm->read_gb_per_s) +
         cycles_at_rate(device, written_bytes, hbm->write_gb_per_s) +
         cycles_at_rate(device, evicted_bytes, hbm->write_back_gb_per_s);
+    double unasked_bytes = fetched_bytes - extra_bytes - missed_share * (double)bytes;
+    if (unasked_bytes > 0 && extra_bytes == 0)
+        transfer->trailing_cycles += cycles_at_rate(device, unasked_bytes, hbm->read_gb_per_s);
     return fetched_bytes + written_bytes > 0 ? missed_share * (double)bytes : 0;
 }
 
@@ -174,7 +179,11 @@ void traffic_start(struct traffic *traffic, struct transfer *transfer, double no
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++) {
         bool is_last_chance = kind == CHANNEL_COUNT - 1 && transfer->open_jobs == 0;
         if (transfer->channel_cycles[kind] > 0 || is_last_chance) {
-            channel_add(&traffic->channel[kind], now, transfer->channel_cycles[kind], transfer);
+            double trailing_cycles = kind == CHANNEL_HBM ? transfer->trailing_cycles : 0;
+            channel_add(&traffic->channel[kind], now,
+                        transfer->channel_cycles[kind] - trailing_cycles, transfer);
+            if (trailing_cycles > 0)
+                channel_add(&traffic->channel[kind], now, trailing_cycles, NULL);
             transfer->open_jobs++;
         }
     }

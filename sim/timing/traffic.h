@@ -32,7 +32,9 @@ struct transfer {
     struct traffic_counts counts;
     double channel_cycles[CHANNEL_COUNT];
 
+    double trailing_cycles; /* of HBM, for the rest of the lines that it touches in part */
     int open_jobs;
+    bool has_pages; /* or has sent for them */
     bool missed;
     double start_cycle, lines;
     struct crowd *crowd;

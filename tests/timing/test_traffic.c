@@ -75,19 +75,22 @@ TEST(a_second_read_hits_while_the_first_fits)
     }
 }
 
-TEST(reads_and_writes_compete_for_l2)
+TEST(reads_and_writes_compete_for_hbm_and_not_for_l2)
 {
-    START_RIG();
-    struct allocation *x = new_allocation(MIB);
-    warm(x);
-    int launch = new_launch(PTO_VECTOR, 4);
-    for (int block = 0; block < 4; block++) {
-        write_for(block, 0);
-        add_load(x, (uint64_t)block * TILE, TILE);
-        add_store(x, (uint64_t)(4 + block) * TILE, TILE);
+    for (int bypass = 0; bypass < 2; bypass++) {
+        START_RIG("l2.read_bytes_per_cycle=128", "l2.write_bytes_per_cycle=128");
+        struct allocation *x = new_allocation(MIB);
+        if (!bypass)
+            warm(x);
+        int launch = new_launch(PTO_VECTOR, 4);
+        for (int block = 0; block < 4; block++) {
+            write_for(block, 0);
+            op_of(add_load(x, (uint64_t)block * TILE, TILE))->bypasses_l2 = bypass;
+            op_of(add_store(x, (uint64_t)(4 + block) * TILE, TILE))->bypasses_l2 = bypass;
+        }
+        run_rig();
+        assert_cycles(profile_of(launch)->cycles, bypass ? 1 + 8 * 512 + 200 : 2 + 4 * 512 + 100);
     }
-    run_rig();
-    assert_cycles(profile_of(launch)->cycles, 1 + 8 * 256 + 100);
 }
 
 TEST(dirty_lines_cost_a_write_back_unless_the_reader_bypasses)
@@ -171,5 +174,5 @@ TEST(an_atomic_store_fetches_its_lines_and_a_plain_one_does_not)
     run_rig();
     assert_int_equal(line_of(0, plain)->traffic.hbm_bytes, 0);
     assert_int_equal(line_of(0, atomic)->traffic.hbm_bytes, TILE);
-    assert_cycles(profile_of(0)->channel_cycles[CHANNEL_L2], 256 + 2 * 256);
+    assert_cycles(profile_of(0)->channel_cycles[CHANNEL_L2_WRITE], 256 + 2 * 256);
 }
