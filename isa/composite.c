@@ -78,6 +78,15 @@ void use_scratch_rows(struct op *op, int view, int64_t rows, int64_t row_bytes, 
     use_scratch(op, view, bytes, fault);
 }
 
+void access_apart(struct op *op, int last, struct fault *fault)
+{
+    op_access(op, 0, ACCESS_WRITE);
+    for (int source = 1; source <= last; source++) {
+        op_access(op, source, ACCESS_READ);
+        forbid_overlap(op, 0, source, fault);
+    }
+}
+
 void forbid_overlap_but_in_place(struct op *op, int dst, int src, struct fault *fault)
 {
     const struct view *to = &op->view[dst], *from = &op->view[src];

@@ -63,6 +63,8 @@ bool take_flat(struct op *op, int view, int64_t count, int like, struct fault *f
 /* As use_scratch, for hardware that steps through the tile by its own rows. */
 void use_scratch_rows(struct op *op, int view, int64_t rows, int64_t row_bytes,
                       struct fault *fault);
+/* Writes view 0 and reads views 1 to `last`, none of which may overlap it. */
+void access_apart(struct op *op, int last, struct fault *fault);
 /* As forbid_overlap, unless both start together and `dst` never gets ahead of `src`. */
 void forbid_overlap_but_in_place(struct op *op, int dst, int src, struct fault *fault);
 

@@ -3,6 +3,8 @@
 #include "isa/form.h"
 #include "isa/simd/fold.h"
 
+#include <inttypes.h>
+
 #define FOLDS(name) \
     .detail = &(const enum fold) \
     { \
@@ -233,7 +235,8 @@ static bool check_results(const struct op *op, uint32_t index_types, int64_t cou
     pto_dtype dtype = op->view[idx].dtype;
     int64_t limit = INT64_C(1) << (dtype_bits(dtype) - dtype_is_signed(dtype));
     return count <= limit ||
-           fault_set(fault, FAULT_SHAPE, "idx is %s, which counts %ld elements, and src has %ld",
+           fault_set(fault, FAULT_SHAPE,
+                     "idx is %s, which counts %" PRId64 " elements, and src has %" PRId64,
                      dtype_name(dtype), limit, count);
 }
 

@@ -85,11 +85,7 @@ static bool prepare_runs(struct op *op, struct fault *fault)
     int32_t padded = (int32_t)in_whole_units(src->cols, RUN_LENGTH);
     if (!check_runs(op, padded, fault))
         return false;
-    op_access(op, DST, ACCESS_WRITE);
-    for (int source = SRC; source <= IDX; source++) {
-        op_access(op, source, ACCESS_READ);
-        forbid_overlap(op, DST, source, fault);
-    }
+    access_apart(op, IDX, fault);
     op->compute = compute_runs;
     op->flow = flow_runs;
 
@@ -212,9 +208,7 @@ static bool prepare_blocks(struct op *op, struct fault *fault)
             cols, MOST_GROUPS, MOST_LISTS * block);
     if (!take_flat(op, DST, cols, SRC, fault))
         return false;
-    op_access(op, SRC, ACCESS_READ);
-    op_access(op, DST, ACCESS_WRITE);
-    forbid_overlap(op, DST, SRC, fault);
+    access_apart(op, SRC, fault);
     op->compute = compute_blocks;
     op->flow = flow_blocks;
     add_merge(op, VIEW_BIT(SRC), DST, (int32_t)cols / record_cols(op));

@@ -137,11 +137,7 @@ static bool prepare_histogram(struct op *op, struct fault *fault)
     if (!take_part(op, DST, src->rows, BINS, SRC, fault) ||
         !take_part(op, PREFIX, op->dtype == PTO_U16 ? higher * src->rows : higher, 1, SRC, fault))
         return false;
-    op_access(op, DST, ACCESS_WRITE);
-    for (int source = SRC; source <= PREFIX; source++) {
-        op_access(op, source, ACCESS_READ);
-        forbid_overlap(op, DST, source, fault);
-    }
+    access_apart(op, PREFIX, fault);
     op->compute = compute_histogram;
     op->flow = flow_histogram;
     op_stream(op, UNIT_COMPARE, SRC, NO_VIEW, src->rows, src->cols, higher);

@@ -311,7 +311,8 @@ static void convert_integers(void *to, pto_dtype to_type, const void *from, pto_
         break;
         INTEGER_WIDTHS(CLAMP_INTEGERS)
     default:
-        g_assert_not_reached();
+        clamp_integers(to, to_bits, from, from_bits, is_signed(from_type), count, (int32_t)low,
+                       (int32_t)high);
     }
 }
 

@@ -222,7 +222,7 @@ bool prepare_microscaling(struct op *op, pto_dtype format, struct fault *fault)
         return false;
     op_access(op, DST, ACCESS_WRITE);
     op_access(op, SRC, ACCESS_READ);
-    forbid_overlap_but_in_place(op, DST, SRC, fault);
+    (groups_go_down(op) ? forbid_overlap : forbid_overlap_but_in_place)(op, DST, SRC, fault);
     for (int result = EXP; result <= (writes_boxes(op) ? EXP_ZZ : SCALING); result++) {
         op_access(op, result, ACCESS_WRITE);
         for (int other = DST; other < result; other++)

@@ -35,7 +35,7 @@ ALWAYS_INLINE vi32 load_padded(const void *data, int32_t index, int32_t count, i
 
 /* A key's place is the number of keys that go before it. Counting them takes fewer steps than a
  * network that must carry positions to be stable, and the steps do not wait for each other. */
-ALWAYS_INLINE void count_places(int32_t *places, const int32_t *keys)
+static void count_places(int32_t *places, const int32_t *keys)
 {
     vi32 before[RUN_VECTORS] = {0}, bar[RUN_VECTORS];
 #pragma GCC unroll 8
@@ -43,7 +43,7 @@ ALWAYS_INLINE void count_places(int32_t *places, const int32_t *keys)
         bar[i] = ((const vi32 *)keys)[i] - 1;
 #pragma GCC unroll 8
     for (int own = 0; own < RUN_VECTORS; own++)
-#pragma GCC unroll 2
+#pragma GCC unroll 16
         for (int lane = 0; lane < LANES; lane++) {
             /* From here on an equal key is later, and goes after. */
             bar[own] -= LANE_NUMBERS == lane;
@@ -86,9 +86,10 @@ void sort_runs(uint64_t *to, struct run order, struct run payload, pto_dtype dty
 
 /* ---- Merging ---- */
 
-/* A record's key has the rank of its value above, and below the complement of its list's number and
- * its position. So no two are equal. Each list of keys stands between two sentinels. */
-enum { POSITION_BITS = 16, KEY_MARGIN = LANES + 2 };
+/* A record's key has the rank of its value above. Below is the complement of its list's number and
+ * of its position after the lowest list's start. So no two are equal. Each list of keys stands
+ * between two sentinels. */
+enum { POSITION_BITS = 28, KEY_MARGIN = LANES + 2 };
 
 static void add_sentinels(uint64_t *keys, int32_t length)
 {
@@ -103,10 +104,10 @@ static void level_off(uint64_t *keys, int32_t length)
         keys[i] = MIN(keys[i], keys[i - 1] - 1);
 }
 
-ALWAYS_INLINE void make_keys(uint64_t *keys, const uint64_t *records, int32_t length, int list,
+ALWAYS_INLINE void make_keys(uint64_t *keys, const uint64_t *records, int32_t length, int32_t first,
                              pto_dtype dtype)
 {
-    vi32 positions = ~(LANE_NUMBERS + (list << POSITION_BITS)), rises = {0};
+    vi32 positions = ~(LANE_NUMBERS + first), rises = {0};
     vi32 previous = SPLAT(vi32, INT32_MAX);
     for (int32_t i = 0; i < length; i += LANES, positions -= LANES) {
 #define LANE_BEFORE(n) ((n) + LANES - 1)
@@ -124,19 +125,26 @@ ALWAYS_INLINE void make_keys(uint64_t *keys, const uint64_t *records, int32_t le
 void merger_start(struct merger *merger, const struct lists *order, pto_dtype dtype)
 {
     size_t half = 0;
-    for (int list = 0; list < MOST_LISTS; list++)
+    merger->lowest = 0;
+    for (int list = 0; list < MOST_LISTS; list++) {
         half += (size_t)order->length[list] + KEY_MARGIN;
+        if (order->length[list] && order->records[list] < order->records[merger->lowest])
+            merger->lowest = list;
+    }
     merger->allocated = 2 * half > G_N_ELEMENTS(merger->room) ? g_new(uint64_t, 2 * half) : NULL;
     uint64_t *keys = (merger->allocated ? merger->allocated : merger->room) + 1;
     merger->spare = keys + half;
 
     for (int list = 0; list < MOST_LISTS; list++) {
+        int64_t position =
+            order->length[list] ? order->records[list] - order->records[merger->lowest] : 0;
+        int32_t first = list << POSITION_BITS | (int32_t)position;
         merger->keys[list] = keys;
         merger->length[list] = order->length[list];
         if (dtype == PTO_F16)
-            make_keys(keys, order->records[list], order->length[list], list, PTO_F16);
+            make_keys(keys, order->records[list], order->length[list], first, PTO_F16);
         else
-            make_keys(keys, order->records[list], order->length[list], list, PTO_F32);
+            make_keys(keys, order->records[list], order->length[list], first, PTO_F32);
         keys += order->length[list] + KEY_MARGIN;
     }
 }
@@ -173,30 +181,76 @@ int32_t merger_stop(struct merger *merger, const int32_t limit[MOST_LISTS])
     return total;
 }
 
-/* The key itself or, with a payload, its record. */
-ALWAYS_INLINE uint64_t outcome(uint64_t key, const struct lists *payload)
+/* How many of the first `count` merged keys come from `a`. */
+static int64_t share_of_first(const uint64_t *a, int64_t a_length, const uint64_t *b,
+                              int64_t b_length, int64_t count)
 {
-    uint32_t place = ~(uint32_t)key;
-    return payload ? payload->records[place >> POSITION_BITS][(uint16_t)place] : key;
+    int64_t low = MAX(count - b_length, 0);
+    for (int64_t span = MIN(count, a_length) - low; span > 0; span /= 2) {
+        int64_t middle = low + span / 2;
+        low += (span - span / 2) & -(int64_t)(a[middle] > b[count - middle - 1]);
+    }
+    return low;
 }
 
-/* Each step waits for the one before, so the merge runs from both ends at once. */
-ALWAYS_INLINE void merge_two(uint64_t *to, uint64_t *a, int32_t a_length, uint64_t *b,
-                             int32_t b_length, const struct lists *payload)
+/* A place in each of two lists, counted from the first one's start. */
+struct heads {
+    int64_t a, b;
+};
+
+ALWAYS_INLINE uint64_t take_larger(const uint64_t *keys, struct heads *heads)
+{
+    uint64_t x = keys[heads->a], y = keys[heads->b];
+    heads->a += y < x;
+    heads->b += 1 - (y < x);
+    return MAX(x, y);
+}
+
+ALWAYS_INLINE uint64_t take_smaller(const uint64_t *keys, struct heads *heads)
+{
+    uint64_t x = keys[heads->a], y = keys[heads->b];
+    heads->a -= x < y;
+    heads->b += (x < y) - 1;
+    return MIN(x, y);
+}
+
+/* Each step waits for the one before, so four merges run at once: from both ends, and both ways
+ * from the middle. Where they meet they may write a key twice. */
+static void merge_two(uint64_t *to, uint64_t *a, int32_t a_length, uint64_t *b, int32_t b_length)
 {
     add_sentinels(a, a_length);
     add_sentinels(b, b_length);
-    int64_t a_first = 0, b_first = 0, a_last = a_length - 1, b_last = b_length - 1;
-    for (uint64_t *last = to + a_length + b_length - 1; to <= last; to++, last--) {
-        uint64_t x = a[a_first], y = b[b_first];
-        *to = outcome(MAX(x, y), payload);
-        a_first += y < x;
-        b_first += y >= x;
-        x = a[a_last], y = b[b_last];
-        *last = outcome(MIN(x, y), payload);
-        a_last -= x < y;
-        b_last -= x >= y;
+    int64_t count = a_length + b_length, half = count / 2, gap = b - a;
+    if (count < 2) {
+        *to = MAX(*a, *b);
+        return;
     }
+    int64_t share = share_of_first(a, a_length, b, b_length, half);
+    struct heads first = {0, gap}, last = {a_length - 1, gap + b_length - 1};
+    struct heads after = {share, gap + half - share}, before = {after.a - 1, after.b - 1};
+    for (uint64_t *up = to, *down = to + half - 1; up < to + (count + 3) / 4; up++, down--) {
+        *up = take_larger(a, &first);
+        up[half] = take_larger(a, &after);
+        *down = take_smaller(a, &before);
+        down[count - half] = take_smaller(a, &last);
+    }
+}
+
+static void keys_to_records(uint64_t *to, const uint64_t *keys, int32_t count,
+                            const uint64_t *records)
+{
+#pragma GCC unroll 4
+    for (int32_t i = 0; i < count; i++)
+        to[i] = records[~keys[i] % (1 << POSITION_BITS)];
+}
+
+static bool reaches_into(const uint64_t *to, int32_t count, const struct lists *lists)
+{
+    for (int list = 0; list < MOST_LISTS; list++)
+        if (lists->length[list] && lists->records[list] < to + count &&
+            to < lists->records[list] + lists->length[list])
+            return true;
+    return false;
 }
 
 void merger_write(struct merger *merger, void *to, int32_t count, const struct lists *payload)
@@ -211,13 +265,15 @@ void merger_write(struct merger *merger, void *to, int32_t count, const struct l
             continue;
         }
         int32_t a = MIN(merger->length[2 * i], count), b = MIN(merger->length[2 * i + 1], count);
-        merge_two(spare, merger->keys[2 * i], a, merger->keys[2 * i + 1], b, NULL);
+        merge_two(spare, merger->keys[2 * i], a, merger->keys[2 * i + 1], b);
         side[i] = spare;
         length[i] = MIN(a + b, count);
         spare += a + b + 2;
     }
-    uint64_t *records = pairs_first ? merger->keys[0] : spare;
-    const struct lists sources = *payload;
-    merge_two(records, side[0], length[0], side[1], length[1], &sources);
-    memcpy(to, records, (size_t)count * RECORD_BYTES);
+    uint64_t *merged = pairs_first ? merger->keys[0] : spare;
+    merge_two(merged, side[0], length[0], side[1], length[1]);
+    bool in_place = reaches_into(to, count, payload);
+    keys_to_records(in_place ? merged : to, merged, count, payload->records[merger->lowest]);
+    if (in_place)
+        memcpy(to, merged, (size_t)count * RECORD_BYTES);
 }

@@ -21,7 +21,7 @@ struct run {
 void sort_runs(uint64_t *to, struct run order, struct run payload, pto_dtype dtype)
     PER_LEVEL(sort_runs);
 
-/* Lists of records. An absent one is empty. */
+/* Lists of records in one buffer. An absent one is empty, and is not the first. */
 struct lists {
     const uint64_t *records[MOST_LISTS];
     int32_t length[MOST_LISTS];
@@ -30,6 +30,7 @@ struct lists {
 struct merger {
     uint64_t *keys[MOST_LISTS];
     int32_t length[MOST_LISTS];
+    int lowest; /* the list with the lowest address */
     uint64_t *spare, *allocated;
     uint64_t room[1280];
 };
@@ -41,7 +42,8 @@ void merger_start(struct merger *merger, const struct lists *order, pto_dtype dt
 /* Cuts each list to what is taken by the time that one of them has given `limit[list]` records.
  * A limit past the list's end is never reached. Returns how many that is in all. */
 int32_t merger_stop(struct merger *merger, const int32_t limit[MOST_LISTS]) PER_LEVEL(merger_stop);
-/* Writes the first `count` records of `payload` in merged order, once. They may overlap it. */
+/* Writes the first `count` records of `payload` in merged order, once. It lies in its buffer as
+ * `order` did, and they may overlap it. */
 void merger_write(struct merger *merger, void *to, int32_t count, const struct lists *payload)
     PER_LEVEL(merger_write);
 void merger_end(struct merger *merger) PER_LEVEL(merger_end);
