@@ -31,12 +31,6 @@ static struct notes notes_of(const struct allocation *allocation)
     return (struct notes){bytes, bytes + 1, (uint64_t *)(bytes + flag_bytes(allocation))};
 }
 
-static bool is_whole(const struct allocation *allocation)
-{
-    const uint8_t *whole = allocation->notes[NOTES_DEFINED];
-    return !whole || LOAD(whole);
-}
-
 void defined_track(struct allocation *allocation)
 {
     uint64_t words = allocation->bytes / WORD_BYTES + 1;
@@ -84,7 +78,7 @@ static void mark_run(const struct notes *notes, uint64_t offset, uint64_t end)
 
 void defined_mark(struct allocation *allocation, const struct region *region)
 {
-    if (is_whole(allocation))
+    if (defined_wholly(allocation))
         return;
     struct notes notes = notes_of(allocation);
     if (region_bytes(region) == allocation->bytes) {
@@ -128,7 +122,7 @@ static uint64_t find_bit(const uint64_t *words, uint64_t offset, uint64_t end, b
 uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint64_t end,
                       bool defined)
 {
-    if (is_whole(allocation))
+    if (defined_wholly(allocation))
         return defined ? MIN(start, end) : end;
     struct notes notes = notes_of(allocation);
     uint64_t last = end - allocation->address;
@@ -146,7 +140,7 @@ uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint6
 
 bool defined_throughout(const struct allocation *allocation, const struct region *region)
 {
-    if (is_whole(allocation))
+    if (defined_wholly(allocation))
         return true;
     uint64_t start = region->start;
     for (uint64_t run = 0; run < region->runs; run++, start += region->pitch) {
@@ -171,7 +165,7 @@ void defined_copy(struct allocation *to, const struct region *to_region,
      * folded into one run. */
     g_autoptr(GArray) holes = g_array_new(false, false, sizeof(struct hole));
     uint64_t run_bytes = MIN(to_region->run_bytes, from_region->run_bytes);
-    uint64_t runs = is_whole(from) ? 0 : MAX(to_region->runs, from_region->runs);
+    uint64_t runs = defined_wholly(from) ? 0 : MAX(to_region->runs, from_region->runs);
     for (uint64_t run = 0; run < runs; run++) {
         uint64_t start =
             from_region->start + run * (from_region->runs > 1 ? from_region->pitch : run_bytes);

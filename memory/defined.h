@@ -13,6 +13,13 @@ void defined_mark(struct allocation *allocation, const struct region *region);
 void defined_copy(struct allocation *to, const struct region *to_region,
                   const struct allocation *from, const struct region *from_region);
 
+/* A quick test: true only if all of it is defined, but not whenever that is so. */
+static inline bool defined_wholly(const struct allocation *allocation)
+{
+    const uint8_t *whole = allocation->notes[NOTES_DEFINED];
+    return !whole || __atomic_load_n(whole, __ATOMIC_RELAXED);
+}
+
 bool defined_throughout(const struct allocation *allocation, const struct region *region);
 /* The first address from `start` that is defined, or that is not; `end` if there is none. */
 uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint64_t end,

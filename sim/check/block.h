@@ -18,12 +18,6 @@ struct checker {
     struct chip *spare_chips;
 };
 
-/* One for each allocation. Those past the count are spare. */
-struct ledgers {
-    struct ledger **of;
-    int count, room;
-};
-
 struct checked_launch {
     struct checker *checker;
     pto_kernel_kind kind;
@@ -38,11 +32,16 @@ struct site_count {
     uint32_t executions[MAX_CORES];
 };
 
+/* The scalar accesses to one buffer, which one lane makes. */
+struct elements {
+    uint32_t lane, last_epoch; /* 0 if there are none */
+    struct ledger ledger;
+};
+
 /* What a block needs only while it runs. */
 struct chip {
     struct slots slots;
-    struct ledger scalar_accesses[ON_CHIP_SPACES];
-    unsigned scalar_spaces; /* bit s is set if space s has had any */
+    struct elements elements[ON_CHIP_SPACES];
     struct undefined undefined;
     struct scalar_cache cache[MAX_CORES];
     struct site_count *site_counts; /* by the site's index */

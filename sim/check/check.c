@@ -56,8 +56,7 @@ struct checked_launch *check_open_launch(struct checker *checker, pto_kernel_kin
 
 struct footprint *check_close_launch(struct checked_launch *launch)
 {
-    struct footprint *footprint = global_footprint(launch);
-    ledgers_free(&launch->ledgers);
+    struct footprint *footprint = footprint_of_ledgers(&launch->ledgers);
     g_free(launch->sealed);
     g_free(launch);
     return footprint;
@@ -97,8 +96,11 @@ static void return_chip(struct checker *checker, struct chip *chip)
     undefined_reset(&chip->undefined);
     for (int core = 0; core < MAX_CORES; core++)
         cache_clear(&chip->cache[core]);
-    for (; chip->scalar_spaces; chip->scalar_spaces &= chip->scalar_spaces - 1)
-        ledger_clear(&chip->scalar_accesses[__builtin_ctz(chip->scalar_spaces)]);
+    for (struct elements *of = chip->elements; of < chip->elements + ON_CHIP_SPACES; of++)
+        if (of->last_epoch) {
+            ledger_close(&of->ledger);
+            of->last_epoch = 0;
+        }
 
     g_mutex_lock(&checker->chip_lock);
     chip->next = checker->spare_chips;

@@ -251,19 +251,20 @@ void explain_undefined(struct checked_block *block, const struct stamp *stamp,
 void explain_overwritten(struct checked_block *block, const struct stamp *stamp,
                          const char *operand, const struct slot *slot, const struct slot *intruder)
 {
-    struct diagnostic *diagnostic = diagnostics_report(
-        block->diagnostics, FAULT_ALIAS, SEVERITY_WARNING, stamp->site, intruder->writer.site);
+    const struct stamp *writer = slot_writer(intruder);
+    struct diagnostic *diagnostic = diagnostics_report(block->diagnostics, FAULT_ALIAS,
+                                                       SEVERITY_WARNING, stamp->site, writer->site);
     if (!diagnostic)
         return;
     struct overlap bytes = regions_overlap(&slot->node.region, &intruder->node.region);
-    locate(diagnostic, stamp, &intruder->writer, slot->space, bytes);
+    locate(diagnostic, stamp, writer, slot->space, bytes);
     diagnostic->message = g_strdup_printf("%s reads %s after another tile overwrote part of it: %s",
                                           name_access(block, stamp).text, operand,
                                           name_bytes(&(struct place){slot->space}, bytes).text);
     diagnostic->other_message =
         g_strdup_printf("%s writes that tile here; it takes bytes %" PRIu64 "..%" PRIu64
                         ", and %s takes %" PRIu64 "..%" PRIu64,
-                        name_access(block, &intruder->writer).text, intruder->tile_start,
+                        name_access(block, writer).text, intruder->tile_start,
                         intruder->tile_end - 1, operand, slot->tile_start, slot->tile_end - 1);
     diagnostic->mend = g_strdup_printf("move the upper tile to offset %" PRIu64 " or beyond",
                                        MIN(slot->tile_end, intruder->tile_end));

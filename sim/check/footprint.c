@@ -1,50 +1,70 @@
 #include "sim/check/footprint.h"
 
-#include "sim/check/trail.h"
+#include "sim/check/ledger.h"
 
-enum { WAITING_TOUCHES = 1 << 16 };
-
+/* A search sorts the trails, which changes nothing that a caller sees. */
 struct footprint {
-    /* Reads, then writes. A search indexes them, which changes nothing that a caller sees. */
-    struct trail_set *sets;
-    struct trail_set storage[2];
+    struct ledgers ledgers;
+    struct ledger *added; /* NULL until footprint_add */
 };
 
 struct footprint *footprint_create(void)
 {
-    struct footprint *footprint = g_new0(struct footprint, 1);
-    footprint->sets = footprint->storage;
-    footprint->sets[0].waiting_limit = footprint->sets[1].waiting_limit = WAITING_TOUCHES;
+    return g_new0(struct footprint, 1);
+}
+
+struct footprint *footprint_of_ledgers(struct ledgers *ledgers)
+{
+    struct footprint *footprint = footprint_create();
+    for (int i = 0; i < ledgers->count; i++)
+        ledger_detach(ledgers->of[i]);
+    footprint->ledgers = *ledgers;
+    *ledgers = (struct ledgers){0};
     return footprint;
 }
 
 void footprint_destroy(struct footprint *footprint)
 {
-    if (!footprint)
-        return;
-    trail_set_clear(&footprint->sets[0]);
-    trail_set_clear(&footprint->sets[1]);
+    if (footprint)
+        ledgers_free(&footprint->ledgers);
     g_free(footprint);
+}
+
+static struct stamp stamp_of(const struct touch *touch)
+{
+    return (struct stamp){.site = touch->site,
+                          .use = touch->mode & ACCESS_WRITE ? USE_WRITE : USE_READ,
+                          .mode = (uint8_t)touch->mode};
 }
 
 void footprint_add(struct footprint *footprint, const struct touch *touch)
 {
     if (region_is_empty(&touch->region))
         return;
-    struct stamp stamp = {.site = touch->site, .mode = (uint8_t)touch->mode};
+    if (!footprint->added)
+        footprint->added = ledgers_add(&footprint->ledgers, NULL, NULL);
+    struct stamp stamp = stamp_of(touch);
     struct trail trail = trail_of(&touch->region, &stamp);
-    trail_set_add(&footprint->sets[(touch->mode & ACCESS_WRITE) != 0], &trail);
+    ledger_adopt(footprint->added, &trail, false);
+}
+
+/* What the scalar cache does is a matter inside a launch. */
+static bool is_touch(const struct trail *trail)
+{
+    return trail->stamp.use == USE_READ || trail->stamp.use == USE_WRITE;
 }
 
 static struct touch touch_of(const struct trail *trail)
 {
-    return (struct touch){trail->first, trail->stamp.mode, trail->stamp.site};
+    return (struct touch){trail_region(trail), trail->stamp.mode, trail->stamp.site};
 }
 
 static bool each_trail(const struct footprint *footprint, trail_visitor *visit, void *context)
 {
-    return trail_set_each(&footprint->sets[1], visit, context) &&
-           trail_set_each(&footprint->sets[0], visit, context);
+    for (int i = 0; i < footprint->ledgers.count; i++)
+        if (!ledger_each(footprint->ledgers.of[i], visit, context))
+            return false;
+    return true;
 }
 
 struct listing {
@@ -56,7 +76,8 @@ static bool list_trail(const struct trail *trail, void *context)
 {
     const struct listing *listing = context;
     struct touch touch = touch_of(trail);
-    listing->visit(&touch, listing->context);
+    if (is_touch(trail))
+        listing->visit(&touch, listing->context);
     return true;
 }
 
@@ -74,7 +95,7 @@ struct clash {
 static bool is_harmless(const struct trail *trail, void *context)
 {
     struct clash *clash = context;
-    if (trail->stamp.mode & clash->sought.mode & ACCESS_ATOMIC)
+    if (!is_touch(trail) || (trail->stamp.mode & clash->sought.mode & ACCESS_ATOMIC))
         return true;
     *clash->found = touch_of(trail);
     return false;
@@ -82,10 +103,14 @@ static bool is_harmless(const struct trail *trail, void *context)
 
 static bool find_clash(struct clash *clash)
 {
-    struct trail_set *sets = clash->footprint->sets;
-    return !trail_set_search(&sets[1], &clash->sought.region, is_harmless, clash) ||
-           ((clash->sought.mode & ACCESS_WRITE) &&
-            !trail_set_search(&sets[0], &clash->sought.region, is_harmless, clash));
+    const struct ledgers *ledgers = &clash->footprint->ledgers;
+    struct stamp stamp = stamp_of(&clash->sought);
+    for (int i = 0; i < ledgers->count; i++)
+        if (ledger_may_hold(ledgers->of[i], &clash->sought.region) &&
+            !ledger_search(ledgers->of[i], &clash->sought.region, rival_shelves(&stamp),
+                           is_harmless, clash))
+            return true;
+    return false;
 }
 
 bool footprint_clashes_with(const struct footprint *footprint, const struct touch *touch,
@@ -98,7 +123,7 @@ static bool clashes_with_nothing(const struct trail *trail, void *context)
 {
     struct clash *clash = context;
     clash->sought = touch_of(trail);
-    return !find_clash(clash);
+    return !is_touch(trail) || !find_clash(clash);
 }
 
 bool footprints_clash(const struct footprint *a, const struct footprint *b, struct touch *in_a,

@@ -6,6 +6,7 @@
 #include "sim/record/site.h"
 
 struct footprint;
+struct ledgers;
 
 /* One side of a clash. `mode` holds the bits of enum access_mode. */
 struct touch {
@@ -15,6 +16,8 @@ struct touch {
 };
 
 struct footprint *footprint_create(void);
+/* Takes a launch's ledgers over. */
+struct footprint *footprint_of_ledgers(struct ledgers *ledgers);
 void footprint_destroy(struct footprint *footprint);
 void footprint_add(struct footprint *footprint, const struct touch *touch);
 /* In an order that is the same in every run. */

@@ -5,32 +5,6 @@
 /* Once an access is reported, the rest of a crowd on the same bytes tells little more. */
 enum { MOST_JUDGED_AFTER_A_REPORT = 256 };
 
-struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
-                           const bool *sealed)
-{
-    if (ledgers->count == ledgers->room) {
-        ledgers->of = g_renew(struct ledger *, ledgers->of, ++ledgers->room);
-        ledgers->of[ledgers->count] = g_new0(struct ledger, 1);
-    }
-    struct ledger *ledger = ledgers->of[ledgers->count++];
-    ledger_open(ledger, allocation, sealed);
-    return ledger;
-}
-
-void ledgers_clear(struct ledgers *ledgers)
-{
-    while (ledgers->count)
-        ledger_clear(ledgers->of[--ledgers->count]);
-}
-
-void ledgers_free(struct ledgers *ledgers)
-{
-    ledgers_clear(ledgers);
-    for (int i = 0; i < ledgers->room; i++)
-        g_free(ledgers->of[i]);
-    g_free(ledgers->of);
-}
-
 struct trial {
     struct checked_block *block;
     struct place place;
@@ -142,20 +116,4 @@ void check_merge_block(struct checked_launch *launch, struct checked_block *bloc
                                 ledgers_get(&launch->ledgers, own->allocation, launch->sealed)};
         ledger_merge(own, merge_entry, &merger);
     }
-}
-
-static bool add_to_footprint(const struct trail *trail, void *footprint)
-{
-    const struct stamp *stamp = &trail->stamp;
-    if (stamp->use == USE_READ || stamp->use == USE_WRITE)
-        footprint_add(footprint, &(struct touch){trail_region(trail), stamp->mode, stamp->site});
-    return true;
-}
-
-struct footprint *global_footprint(const struct checked_launch *launch)
-{
-    struct footprint *footprint = footprint_create();
-    for (int i = 0; i < launch->ledgers.count; i++)
-        ledger_each(launch->ledgers.of[i], add_to_footprint, footprint);
-    return footprint;
 }

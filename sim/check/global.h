@@ -5,20 +5,6 @@
 #include "sim/check/block.h"
 #include "sim/check/hazard.h"
 
-struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
-                           const bool *sealed);
-void ledgers_clear(struct ledgers *ledgers);
-void ledgers_free(struct ledgers *ledgers);
-
-static inline struct ledger *ledgers_get(struct ledgers *ledgers, struct allocation *allocation,
-                                         const bool *sealed)
-{
-    for (int i = 0; i < ledgers->count; i++)
-        if (ledgers->of[i]->allocation == allocation)
-            return ledgers->of[i];
-    return ledgers_add(ledgers, allocation, sealed);
-}
-
 static inline struct ledger *global_ledger(struct checked_block *block,
                                            struct allocation *allocation)
 {
@@ -34,7 +20,5 @@ void judge_by_ledger(struct checked_block *block, struct ledger *ledger, enum sp
 void global_access(struct checked_block *block, struct allocation *allocation,
                    const struct region *region, const struct stamp *stamp,
                    const struct clock *known);
-
-struct footprint *global_footprint(const struct checked_launch *launch);
 
 #endif

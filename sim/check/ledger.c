@@ -2,16 +2,28 @@
 
 #include "memory/global.h"
 
-enum { BYTES_PER_WAITING_TRAIL = 1024, MOST_WAITING_TRAILS = 1 << 16 };
+/* Unsorted trails take at most about as much memory as the bytes that they describe. */
+enum { BYTES_PER_WAITING_TRAIL = 128, MOST_WAITING_TRAILS = 1 << 20, WAITING_ELEMENTS = 1 << 16 };
 
 void ledger_open(struct ledger *ledger, struct allocation *allocation, const bool *sealed)
 {
+    uint64_t limit = allocation ? allocation->bytes / BYTES_PER_WAITING_TRAIL : WAITING_ELEMENTS;
     ledger->allocation = allocation;
-    for (int shelf = 0; shelf < SHELF_COUNT; shelf++) {
-        ledger->closed[shelf].sealed = sealed;
-        ledger->closed[shelf].waiting_limit =
-            (uint32_t)MIN(allocation->bytes / BYTES_PER_WAITING_TRAIL, MOST_WAITING_TRAILS);
-    }
+    ledger->start = allocation ? allocation->address : 0;
+    ledger->end = allocation ? allocation->address + allocation->bytes : UINT64_MAX;
+    ledger->shelves = 0;
+    ledger->open_count = ledger->next_to_close = 0;
+    ledger->unmerged = NULL;
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
+        ledger->closed[shelf] = (struct trail_set){
+            .waiting_limit = (uint32_t)MIN(limit, MOST_WAITING_TRAILS), .sealed = sealed};
+}
+
+void ledger_detach(struct ledger *ledger)
+{
+    ledger->allocation = NULL;
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
+        ledger->closed[shelf].sealed = NULL;
 }
 
 static void keep_for_merge(struct ledger *ledger, const struct entry *entry)
@@ -110,12 +122,15 @@ bool ledger_search(struct ledger *ledger, const struct region *region, unsigned 
     return true;
 }
 
-void ledger_each(const struct ledger *ledger, trail_visitor *visit, void *context)
+bool ledger_each(const struct ledger *ledger, trail_visitor *visit, void *context)
 {
     for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
-        trail_set_each(&ledger->closed[shelf], visit, context);
+        if (!trail_set_each(&ledger->closed[shelf], visit, context))
+            return false;
     for (int i = 0; i < ledger->open_count; i++)
-        visit(&ledger->open[i].trail, context);
+        if (!visit(&ledger->open[i].trail, context))
+            return false;
+    return true;
 }
 
 static void drop_unmerged(struct ledger *ledger)
@@ -140,7 +155,7 @@ void ledger_merge(struct ledger *ledger, void (*visit)(const struct entry *entry
     }
 }
 
-void ledger_clear(struct ledger *ledger)
+void ledger_close(struct ledger *ledger)
 {
     for (int i = 0; i < ledger->open_count; i++)
         remote_release(ledger->open[i].remote);
@@ -149,7 +164,30 @@ void ledger_clear(struct ledger *ledger)
     for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
         if (ledger->closed[shelf].waiting)
             trail_set_clear(&ledger->closed[shelf]);
-    ledger->allocation = NULL;
-    ledger->shelves = 0;
-    ledger->open_count = ledger->next_to_close = 0;
+}
+
+struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
+                           const bool *sealed)
+{
+    if (ledgers->count == ledgers->room) {
+        ledgers->of = g_renew(struct ledger *, ledgers->of, ++ledgers->room);
+        ledgers->of[ledgers->count] = g_new(struct ledger, 1);
+    }
+    struct ledger *ledger = ledgers->of[ledgers->count++];
+    ledger_open(ledger, allocation, sealed);
+    return ledger;
+}
+
+void ledgers_clear(struct ledgers *ledgers)
+{
+    while (ledgers->count)
+        ledger_close(ledgers->of[--ledgers->count]);
+}
+
+void ledgers_free(struct ledgers *ledgers)
+{
+    ledgers_clear(ledgers);
+    for (int i = 0; i < ledgers->room; i++)
+        g_free(ledgers->of[i]);
+    g_free(ledgers->of);
 }

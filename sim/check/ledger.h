@@ -34,20 +34,21 @@ static inline unsigned rival_shelves(const struct stamp *stamp)
     return ALL_SHELVES & ~(1U << shelf_of(stamp) & ~(1U << SHELF_WRITES));
 }
 
-/* All zeros is an empty ledger of a buffer. */
 struct ledger {
     struct allocation *allocation;
-    unsigned shelves; /* those with anything on them */
+    uint64_t start, end; /* of the addresses that it is for */
+    unsigned shelves;    /* those with anything on them */
     int open_count, next_to_close;
-    struct entry open[OPEN_TRAILS]; /* still growing: at most one for each site and kind */
     struct trail_set closed[SHELF_COUNT];
-    GArray *unmerged; /* entries closed since the last merge */
+    GArray *unmerged;               /* entries closed since the last merge */
+    struct entry open[OPEN_TRAILS]; /* still growing: at most one for each site and kind */
 };
 
-/* `sealed` is as in struct trail_set. */
+/* `allocation` is NULL for a buffer, and `sealed` is as in struct trail_set. */
 void ledger_open(struct ledger *ledger, struct allocation *allocation, const bool *sealed);
-/* Leaves it empty. */
-void ledger_clear(struct ledger *ledger);
+/* Lets it outlive the allocation and `sealed`. */
+void ledger_detach(struct ledger *ledger);
+void ledger_close(struct ledger *ledger);
 
 /* For a block's ledger. */
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
@@ -61,6 +62,32 @@ void ledger_adopt(struct ledger *ledger, const struct trail *trail, bool final);
 /* Visits the trails on some shelves that meet the region. Returns false if it was stopped. */
 bool ledger_search(struct ledger *ledger, const struct region *region, unsigned shelves,
                    trail_visitor *visit, void *context);
-void ledger_each(const struct ledger *ledger, trail_visitor *visit, void *context);
+bool ledger_each(const struct ledger *ledger, trail_visitor *visit, void *context);
+
+/* False if the region lies outside the allocation. */
+static inline bool ledger_may_hold(const struct ledger *ledger, const struct region *region)
+{
+    return region->start < ledger->end && region_end(region) > ledger->start;
+}
+
+/* One for each allocation. Those past the count are spare. All zeros is empty. */
+struct ledgers {
+    struct ledger **of;
+    int count, room;
+};
+
+struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
+                           const bool *sealed);
+void ledgers_clear(struct ledgers *ledgers);
+void ledgers_free(struct ledgers *ledgers);
+
+static inline struct ledger *ledgers_get(struct ledgers *ledgers, struct allocation *allocation,
+                                         const bool *sealed)
+{
+    for (int i = 0; i < ledgers->count; i++)
+        if (ledgers->of[i]->allocation == allocation)
+            return ledgers->of[i];
+    return ledgers_add(ledgers, allocation, sealed);
+}
 
 #endif

@@ -1,4 +1,5 @@
 /* What the checker does with each record. */
+#include "memory/defined.h"
 #include "sim/check/explain.h"
 #include "sim/check/global.h"
 
@@ -11,8 +12,7 @@ static void make_site_room(struct chip *chip, uint32_t index)
     chip->site_room = room;
 }
 
-/* Counts an execution of the record's site, and returns a stamp without an epoch or a use. */
-static inline struct stamp begin_stamp(struct checked_block *block, const struct record *record)
+static inline uint32_t count_execution(struct checked_block *block, const struct record *record)
 {
     struct chip *chip = block->chip;
     if (record->site->index >= chip->site_room)
@@ -21,106 +21,157 @@ static inline struct stamp begin_stamp(struct checked_block *block, const struct
     if (count->block != block->order.block)
         *count = (struct site_count){block->order.block};
     block->noted_count = 0;
-    return (struct stamp){.site = record->site,
-                          .block = block->index,
-                          .execution = ++count->executions[lane_core(record->lane)],
-                          .lane = (uint8_t)record->lane};
+    return ++count->executions[lane_core(record->lane)];
 }
 
-static __attribute__((noinline)) void
-judge_stamp(struct checked_block *block, const struct slot *slot, const struct stamp *earlier,
-            const struct region *region, const struct stamp *later, const struct clock *known)
-{
-    if (hazard_between(earlier, later) == HAZARD_NONE)
-        return;
-    struct trail first = trail_of(&slot->node.region, earlier), second = trail_of(region, later);
-    hazard_judge(block, &(struct place){slot->space}, &first, &second, &known->done);
-}
-
-static inline void judge_by_slot(struct checked_block *block, const struct slot *slot,
-                                 const struct region *region, const struct stamp *later,
+static inline bool may_be_hazard(const struct stamp *earlier, bool writes,
                                  const struct clock *known)
 {
+    return earlier->epoch > known->done.of[earlier->lane] && (writes || earlier->use == USE_WRITE);
+}
+
+static void judge_by_slot(struct checked_block *block, const struct slot *slot,
+                          const struct region *region, const struct stamp *later,
+                          const struct clock *known)
+{
     for (const struct stamp *old = slot->stamps, *end = old + slot->stamp_count; old < end; old++)
-        if (old->epoch > known->done.of[old->lane] && (old->use | later->use) == USE_WRITE)
-            judge_stamp(block, slot, old, region, later, known);
+        if (may_be_hazard(old, later->use == USE_WRITE, known) && hazard_between(old, later)) {
+            struct trail first = trail_of(&slot->node.region, old),
+                         second = trail_of(region, later);
+            hazard_judge(block, &(struct place){slot->space}, &first, &second, &known->done);
+        }
 }
 
 /* ---- Instructions ---- */
 
-/* An instruction's stamp and knowledge: those of its own lane, and of its scalar phase. */
+/* An instruction has a phase on its own lane, and may have one on the scalar lane before that. */
 struct phase {
-    struct stamp stamp;
+    uint32_t lane, epoch;
     const struct clock *known;
 };
 
-static inline const struct phase *phase_of(const struct phase phases[2],
+struct execution {
+    const struct record *record;
+    uint32_t number;
+    struct phase own, scalar;
+};
+
+static inline const struct phase *phase_of(const struct execution *execution,
                                            const struct access *access)
 {
-    return &phases[(access->mode & ACCESS_SCALAR) != 0];
+    return access->mode & ACCESS_SCALAR ? &execution->scalar : &execution->own;
 }
 
-static inline struct stamp stamp_of(const struct phase *phase, const struct op *op,
-                                    const struct access *access)
+static inline bool access_writes(const struct access *access)
 {
-    struct stamp stamp = phase->stamp;
-    stamp.mode = access->mode;
-    stamp.use = access->mode & (ACCESS_WRITE | ACCESS_CLOBBER) ? USE_WRITE : USE_READ;
-    if (access->mode & (ACCESS_ATOMIC | ACCESS_UNIT_FLAG))
-        stamp.pact = !(access->mode & ACCESS_ATOMIC) ? PACT_UNIT_FLAG
-                     : op->option[GROUP_ATOMIC]      ? op->option[GROUP_ATOMIC]
-                                                     : PTO_OPTION_ATOMIC_ADD;
-    return stamp;
+    return access->mode & (ACCESS_WRITE | ACCESS_CLOBBER);
 }
 
-static void warn_if_overwritten(struct checked_block *block, const struct op *op,
-                                const struct access *access, const struct slot *slot,
-                                const struct stamp *stamp)
+static inline uint32_t kind_of(const struct execution *execution, const struct access *access)
 {
-    const struct slot *intruder = slot_overwritten_by(slot);
-    if (intruder && !(intruder->writer.mode & ACCESS_CLOBBER))
-        explain_overwritten(block, stamp, op_operand_name(op, access->view), slot, intruder);
+    unsigned pact = access->mode & ACCESS_UNIT_FLAG ? PACT_UNIT_FLAG : NO_PACT;
+    if (access->mode & ACCESS_ATOMIC)
+        pact = MAX(execution->record->op->option[GROUP_ATOMIC], PTO_OPTION_ATOMIC_ADD);
+    return stamp_kind(phase_of(execution, access)->lane,
+                      access_writes(access) ? USE_WRITE : USE_READ, pact, access->mode);
+}
+
+static inline void fill_stamp(struct stamp *stamp, const struct checked_block *block,
+                              const struct execution *execution, const struct access *access)
+{
+    stamp->site = execution->record->site;
+    stamp->block = block->index;
+    stamp->epoch = phase_of(execution, access)->epoch;
+    stamp->execution = execution->number;
+    stamp->kind = kind_of(execution, access);
+}
+
+/* Whether all that the slot holds is plainly no hazard to the access: the usual case. */
+static inline bool is_quiet(const struct slot *slot, const struct access *access,
+                            const struct phase *phase)
+{
+    for (const struct stamp *old = slot->stamps, *end = old + slot->stamp_count; old < end; old++)
+        if (may_be_hazard(old, access_writes(access), phase->known) &&
+            !((access->mode & ACCESS_IN_ORDER) && old->lane == phase->lane))
+            return false;
+    return true;
+}
+
+static inline bool has_unknown_elements(const struct chip *chip, enum space space,
+                                        const struct clock *known)
+{
+    const struct elements *elements = &chip->elements[space];
+    return elements->last_epoch > known->done.of[elements->lane];
+}
+
+static void judge_in_full(struct checked_block *block, const struct execution *execution,
+                          const struct access *access, const struct slot *slot)
+{
+    const struct clock *known = phase_of(execution, access)->known;
+    const struct region *region = &access->region;
+    struct stamp stamp;
+    fill_stamp(&stamp, block, execution, access);
+    if (!slot) {
+        judge_by_ledger(block, global_ledger(block, access->allocation), SPACE_GM, region, &stamp,
+                        known);
+        return;
+    }
+
+    judge_by_slot(block, slot, region, &stamp, known);
+    for (uint32_t i = 0; i < slot->neighbour_count; i++)
+        judge_by_slot(block, slot->neighbours[i], region, &stamp, known);
+    if (has_unknown_elements(block->chip, slot->space, known))
+        judge_by_ledger(block, &block->chip->elements[slot->space].ledger, slot->space, region,
+                        &stamp, known);
+    const struct slot *intruder =
+        slot->straddles && (access->mode & ACCESS_READ) ? slot_overwritten_by(slot) : NULL;
+    if (intruder)
+        explain_overwritten(block, &stamp, op_operand_name(execution->record->op, access->view),
+                            slot, intruder);
 }
 
 /* Returns the access's slot, if it is on chip. */
-static inline struct slot *judge_access(struct checked_block *block, const struct op *op,
-                                        const struct access *access, const struct phase *phase)
+static inline struct slot *judge_access(struct checked_block *block,
+                                        const struct execution *execution,
+                                        const struct access *access)
 {
-    struct chip *chip = block->chip;
-    struct stamp stamp = stamp_of(phase, op, access);
-    const struct region *region = &access->region;
     if (access->space == SPACE_GM) {
-        judge_by_ledger(block, global_ledger(block, access->allocation), SPACE_GM, region, &stamp,
-                        phase->known);
+        if (access_writes(access) ||
+            (global_ledger(block, access->allocation)->shelves & WRITING_SHELVES))
+            judge_in_full(block, execution, access, NULL);
         return NULL;
     }
 
-    struct slot *slot = slots_get(&chip->slots, access, &op->view[access->view]);
-    judge_by_slot(block, slot, region, &stamp, phase->known);
-    for (uint32_t i = 0; i < slot->neighbour_count; i++)
-        judge_by_slot(block, slot->neighbours[i], region, &stamp, phase->known);
-    if (chip->scalar_spaces >> access->space & 1)
-        judge_by_ledger(block, &chip->scalar_accesses[access->space], access->space, region, &stamp,
-                        phase->known);
-    if (slot->straddles && (access->mode & ACCESS_READ))
-        warn_if_overwritten(block, op, access, slot, &stamp);
+    const struct phase *phase = phase_of(execution, access);
+    struct slot *slot =
+        slots_get(&block->chip->slots, access, &execution->record->op->view[access->view]);
+    bool quiet = is_quiet(slot, access, phase) && !slot->straddles &&
+                 !has_unknown_elements(block->chip, access->space, phase->known);
+    for (uint32_t i = 0; quiet && i < slot->neighbour_count; i++)
+        quiet = is_quiet(slot->neighbours[i], access, phase);
+    if (!quiet)
+        judge_in_full(block, execution, access, slot);
     return slot;
 }
 
-static inline void record_access(struct checked_block *block, const struct op *op,
-                                 const struct access *access, const struct phase *phase,
-                                 struct slot *slot)
+static inline void record_access(struct checked_block *block, const struct execution *execution,
+                                 const struct access *access, struct slot *slot)
 {
-    struct stamp stamp = stamp_of(phase, op, access);
+    const struct phase *phase = phase_of(execution, access);
     if (!slot) {
+        struct stamp stamp;
+        fill_stamp(&stamp, block, execution, access);
         ledger_record(global_ledger(block, access->allocation), &access->region, &stamp,
                       phase->known->remote);
         return;
     }
-    slot_record(slot, &stamp);
-    if (stamp.use == USE_WRITE) {
+    uint32_t kind = kind_of(execution, access);
+    struct stamp *stamp = slot_stamp(slot, kind);
+    if (stamp->epoch <= phase->epoch)
+        fill_stamp(stamp, block, execution, access);
+    if (access_writes(access)) {
         slot->written_at = ++block->chip->slots.writes;
-        slot->writer = stamp;
+        slot->writer_kind = kind;
     }
 }
 
@@ -138,7 +189,6 @@ static void prepare_chip(struct chip *chip, int access_count)
 static void run_instruction(struct checked_block *block, const struct record *record)
 {
     const struct access *accesses = record->accesses;
-    const struct op *op = record->op;
     struct order *order = &block->order;
     int lane = record->lane, count = record->access_count;
     prepare_chip(block->chip, count);
@@ -146,26 +196,30 @@ static void run_instruction(struct checked_block *block, const struct record *re
     unsigned modes = 0;
     for (int i = 0; i < count; i++)
         modes |= accesses[i].mode;
-    struct phase phases[2];
-    phases[0] = (struct phase){begin_stamp(block, record), &order->lane[lane].clock};
+    struct execution execution = {
+        record, count_execution(block, record),
+        .own = {.lane = (uint32_t)lane, .known = &order->lane[lane].clock}};
     if (modes & ACCESS_SCALAR) {
-        phases[1].stamp = phases[0].stamp;
-        phases[1].stamp.lane = (uint8_t)scalar_lane(lane);
-        phases[1].stamp.epoch = order_scalar_phase(order, lane, &phases[1].known);
+        execution.scalar.lane = (uint32_t)scalar_lane(lane);
+        execution.scalar.epoch = order_scalar_phase(order, lane, &execution.scalar.known);
     }
-    phases[0].stamp.epoch =
+    execution.own.epoch =
         order_tick(order, lane, block->rules->order[lane_pipe(lane)] == PIPE_ORDERED);
 
     struct slot **slots = block->chip->found;
     bool settled = !(modes & ACCESS_CLOBBER);
     for (int i = 0; i < count; i++) {
-        slots[i] = judge_access(block, op, &accesses[i], phase_of(phases, &accesses[i]));
-        settled &= slots[i] ? slots[i]->defined : !(accesses[i].mode & ACCESS_READ);
+        slots[i] = judge_access(block, &execution, &accesses[i]);
+        settled &=
+            slots[i] ? slots[i]->defined
+                     : !(accesses[i].mode & ACCESS_READ) || defined_wholly(accesses[i].allocation);
     }
     if (!settled && block->values)
-        undefined_follow(block, record, slots, &phases[0].stamp);
+        undefined_follow(block, record, slots,
+                         &(struct stamp){record->site, block->index, execution.own.epoch,
+                                         execution.number, .lane = (uint8_t)lane});
     for (int i = 0; i < count; i++)
-        record_access(block, op, &accesses[i], phase_of(phases, &accesses[i]), slots[i]);
+        record_access(block, &execution, &accesses[i], slots[i]);
 }
 
 /* ---- Scalar accesses ---- */
@@ -190,9 +244,10 @@ static void run_scalar(struct checked_block *block, const struct record *record)
     const struct access *access = &record->accesses[0];
     const struct clock *known = &block->order.lane[record->lane].clock;
     struct chip *chip = block->chip;
-    struct stamp stamp = begin_stamp(block, record);
-    stamp.mode = access->mode;
-    stamp.use = access->mode & ACCESS_WRITE ? USE_WRITE : USE_READ;
+    struct stamp stamp = {record->site, block->index, .execution = count_execution(block, record),
+                          .kind = stamp_kind((unsigned)record->lane,
+                                             access_writes(access) ? USE_WRITE : USE_READ, NO_PACT,
+                                             access->mode)};
     if (block->values)
         undefined_scalar_access(block, access, &stamp);
     if (record->kind == RECORD_POLL)
@@ -206,8 +261,12 @@ static void run_scalar(struct checked_block *block, const struct record *record)
     }
     region_index_search(&chip->slots.index[access->space], &access->region, judge_element,
                         &(struct element_trial){block, &access->region, &stamp, known});
-    ledger_record(&chip->scalar_accesses[access->space], &access->region, &stamp, NULL);
-    chip->scalar_spaces |= 1U << access->space;
+    struct elements *elements = &chip->elements[access->space];
+    if (!elements->last_epoch)
+        ledger_open(&elements->ledger, NULL, NULL);
+    ledger_record(&elements->ledger, &access->region, &stamp, NULL);
+    elements->lane = stamp.lane;
+    elements->last_epoch = stamp.epoch;
 }
 
 static void run_flush(struct checked_block *block, const struct record *record)

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 enum { GRANULE_BYTES = 32 };
-enum granule_state { UNDEFINED, DEFINED, MIXED };
+enum granule_state { UNDEFINED, DEFINED, MARKED };
 
 #define FOR_EACH_RUN(at, region) \
     for (uint64_t at = (region)->start, left_ = (region)->runs; left_; \
@@ -55,33 +55,23 @@ static uint8_t mark_of(enum granule_state state)
     return state == DEFINED ? 0 : UINT8_MAX;
 }
 
-static void expand_granule(struct shadow *shadow, uint64_t granule)
+/* They all have one state. */
+static void expand_granules(struct shadow *shadow, uint64_t first, uint64_t count)
 {
-    if (shadow->state[granule] != MIXED)
-        memset(shadow->marks + granule * GRANULE_BYTES, mark_of(shadow->state[granule]),
-               GRANULE_BYTES);
-}
-
-static void absorb_granule(struct shadow *shadow, uint64_t granule)
-{
-    uint64_t word[GRANULE_BYTES / 8], any = 0, all = UINT64_MAX;
-    memcpy(word, shadow->marks + granule * GRANULE_BYTES, GRANULE_BYTES);
-    for (size_t i = 0; i < G_N_ELEMENTS(word); i++) {
-        any |= word[i];
-        all &= word[i];
-    }
-    shadow->state[granule] = !any ? DEFINED : all == UINT64_MAX ? UNDEFINED : MIXED;
+    if (shadow->state[first] == MARKED)
+        return;
+    memset(shadow->marks + first * GRANULE_BYTES, mark_of(shadow->state[first]),
+           count * GRANULE_BYTES);
+    memset(shadow->state + first, MARKED, count);
 }
 
 static void set_within_granule(struct shadow *shadow, uint64_t start, uint64_t end,
                                enum granule_state state)
 {
-    uint64_t granule = start / GRANULE_BYTES;
-    if (start == end || shadow->state[granule] == state)
+    if (start == end || shadow->state[start / GRANULE_BYTES] == state)
         return;
-    expand_granule(shadow, granule);
+    expand_granules(shadow, start / GRANULE_BYTES, 1);
     memset(shadow->marks + start, mark_of(state), end - start);
-    absorb_granule(shadow, granule);
 }
 
 static void set_region(struct shadow *shadow, const struct region *region, enum granule_state state)
@@ -105,53 +95,68 @@ void shadow_define(struct shadow *shadow, const struct region *region)
 void shadow_undefine(struct shadow *shadow, const struct region *region, uint8_t origin)
 {
     set_region(shadow, region, UNDEFINED);
+    shadow_blame(shadow, region, origin);
+}
+
+void shadow_blame(struct shadow *shadow, const struct region *region, uint8_t origin)
+{
     FOR_EACH_RUN (start, region) {
         uint64_t first = start / GRANULE_BYTES;
         memset(shadow->origin + first, origin, granules_below(start + region->run_bytes) - first);
     }
 }
 
-static bool granule_is_marked(const struct shadow *shadow, uint64_t granule, uint64_t start,
-                              uint64_t end)
+/* Where the granules from `first` that share its state end, or `end` if that is sooner. */
+static uint64_t state_end(const struct shadow *shadow, uint64_t first, uint64_t end)
 {
-    if (shadow->state[granule] != MIXED)
-        return shadow->state[granule] == UNDEFINED;
-    start = MAX(start, granule * GRANULE_BYTES);
-    end = MIN(end, (granule + 1) * GRANULE_BYTES);
-    return !all_equal(shadow->marks + start, end - start, 0);
+    const uint8_t *state = shadow->state;
+    if (all_equal(state + first, end - first, state[first]))
+        return end;
+    uint64_t next = first + 1;
+    while (state[next] == state[first])
+        next++;
+    return next;
+}
+
+/* The first marked address, or `end`. */
+static uint64_t find_mark(const uint8_t *marks, uint64_t start, uint64_t end)
+{
+    for (uint64_t word; start + sizeof word <= end; start += sizeof word) {
+        memcpy(&word, marks + start, sizeof word);
+        if (word)
+            break;
+    }
+    while (start < end && !marks[start])
+        start++;
+    return start;
 }
 
 bool shadow_find(const struct shadow *shadow, const struct region *region, uint8_t *origin)
 {
-    FOR_EACH_RUN (start, region) {
-        uint64_t end = start + region->run_bytes;
-        for (uint64_t granule = start / GRANULE_BYTES; granule < granules_below(end); granule++)
-            if (shadow->state[granule] != DEFINED &&
-                granule_is_marked(shadow, granule, start, end)) {
-                *origin = shadow->origin[granule];
+    FOR_EACH_RUN (start, region)
+        for (uint64_t at = start, end = start + region->run_bytes, next; at < end; at = next) {
+            uint64_t granule = at / GRANULE_BYTES;
+            enum granule_state state = shadow->state[granule];
+            next = MIN(state_end(shadow, granule, granules_below(end)) * GRANULE_BYTES, end);
+            uint64_t found = state == MARKED      ? find_mark(shadow->marks, at, next)
+                             : state == UNDEFINED ? at
+                                                  : next;
+            if (found < next) {
+                *origin = shadow->origin[found / GRANULE_BYTES];
                 return true;
             }
-    }
+        }
     return false;
 }
 
 void shadow_expand(struct shadow *shadow, const struct region *region)
 {
-    FOR_EACH_RUN (start, region)
-        for (uint64_t granule = start / GRANULE_BYTES;
-             granule < granules_below(start + region->run_bytes); granule++)
-            expand_granule(shadow, granule);
-}
-
-void shadow_absorb(struct shadow *shadow, const struct region *region, uint8_t origin)
-{
     note_use(shadow, region);
     FOR_EACH_RUN (start, region) {
-        uint64_t end = start + region->run_bytes;
-        for (uint64_t granule = start / GRANULE_BYTES; granule < granules_below(end); granule++) {
-            absorb_granule(shadow, granule);
-            if (origin != NEVER_WRITTEN && granule_is_marked(shadow, granule, start, end))
-                shadow->origin[granule] = origin;
+        uint64_t end = granules_below(start + region->run_bytes);
+        for (uint64_t granule = start / GRANULE_BYTES, next; granule < end; granule = next) {
+            next = state_end(shadow, granule, end);
+            expand_granules(shadow, granule, next - granule);
         }
     }
 }

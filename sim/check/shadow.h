@@ -1,5 +1,5 @@
 /* Which bits of an on-chip buffer are undefined, and why. It keeps a state for each granule of 32
- * bytes; marks for single bits are valid only in mixed granules, and where they were expanded. */
+ * bytes: defined, undefined, or as the marks for its single bits say. */
 #ifndef SIM_CHECK_SHADOW_H
 #define SIM_CHECK_SHADOW_H
 
@@ -24,10 +24,10 @@ void shadow_undefine(struct shadow *shadow, const struct region *region, uint8_t
 /* Whether a bit of the region is undefined, and the origin of the first. */
 bool shadow_find(const struct shadow *shadow, const struct region *region, uint8_t *origin);
 
-/* Makes the region's marks valid. */
+/* Makes the marks stand for the region, so that they can be read and changed. */
 void shadow_expand(struct shadow *shadow, const struct region *region);
-/* Takes in changes to expanded marks. NEVER_WRITTEN leaves the origins as they are. */
-void shadow_absorb(struct shadow *shadow, const struct region *region, uint8_t origin);
+/* Gives an origin to whatever is undefined in an expanded region. */
+void shadow_blame(struct shadow *shadow, const struct region *region, uint8_t origin);
 
 /* The marked bytes of a region, where `marks` stands for address `base`. */
 struct overlap marks_survey(const uint8_t *marks, uint64_t base, const struct region *region);

@@ -54,13 +54,22 @@ struct slot *slots_find_or_add(struct slots *slots, const struct access *access,
     return slot;
 }
 
-void slot_add_stamp(struct slot *slot, const struct stamp *stamp)
+struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind)
 {
     if (slot->stamp_count == slot->stamp_room) {
         slot->stamp_room = MAX(2 * slot->stamp_room, 4);
         slot->stamps = g_renew(struct stamp, slot->stamps, slot->stamp_room);
     }
-    slot->stamps[slot->stamp_count++] = *stamp;
+    slot->stamps[slot->stamp_count] = (struct stamp){.kind = kind};
+    return &slot->stamps[slot->stamp_count++];
+}
+
+const struct stamp *slot_writer(const struct slot *slot)
+{
+    for (uint32_t i = 0; slot->written_at && i < slot->stamp_count; i++)
+        if (slot->stamps[i].kind == slot->writer_kind)
+            return &slot->stamps[i];
+    return NULL;
 }
 
 static void drop_stamps_covered_by(struct slot *slot, const struct slot *outer)
@@ -134,7 +143,10 @@ const struct slot *slot_overwritten_by(const struct slot *slot)
         if (other->written_at > (latest ? latest : slot)->written_at && tiles_straddle(slot, other))
             latest = other;
     }
-    return latest && is_spoiled_by(slot, latest) ? latest : NULL;
+    /* Bytes that were clobbered as scratch are reported as undefined, if they matter. */
+    const struct stamp *writer = latest ? slot_writer(latest) : NULL;
+    return writer && !(writer->mode & ACCESS_CLOBBER) && is_spoiled_by(slot, latest) ? latest
+                                                                                     : NULL;
 }
 
 void slots_reset(struct slots *slots)

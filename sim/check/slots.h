@@ -17,7 +17,7 @@ struct slot {
     struct slot **neighbours;
     uint64_t tile_start, tile_end; /* all the room of the tile that it was first seen in */
     uint64_t written_at;           /* counts the block's writes; 0 for never */
-    struct stamp writer;
+    uint32_t writer_kind;
     struct slot *next;
 };
 
@@ -52,18 +52,19 @@ static inline struct slot *slots_get(struct slots *slots, const struct access *a
                : slots_find_or_add(slots, access, tile);
 }
 
-void slot_add_stamp(struct slot *slot, const struct stamp *stamp);
+struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind);
 
-static inline void slot_record(struct slot *slot, const struct stamp *stamp)
+/* The slot's stamp of this kind; a new one has the epoch 0. */
+static inline struct stamp *slot_stamp(struct slot *slot, uint32_t kind)
 {
     for (struct stamp *old = slot->stamps, *end = old + slot->stamp_count; old < end; old++)
-        if (old->kind == stamp->kind) {
-            if (old->epoch <= stamp->epoch)
-                *old = *stamp;
-            return;
-        }
-    slot_add_stamp(slot, stamp);
+        if (old->kind == kind)
+            return old;
+    return slot_add_stamp(slot, kind);
 }
+
+/* Its last write, or NULL. */
+const struct stamp *slot_writer(const struct slot *slot);
 
 /* Frees the slots whose accesses later ones stand for. No slot may be in use. */
 void slots_sweep(struct slots *slots);

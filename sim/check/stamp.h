@@ -34,6 +34,14 @@ struct stamp {
     };
 };
 
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+/* Storing the four bytes one by one would stall the next load of `kind`. */
+static inline uint32_t stamp_kind(unsigned lane, enum use use, unsigned pact, unsigned mode)
+{
+    return lane | (unsigned)use << 8 | pact << 16 | mode << 24;
+}
+
 static inline bool stamp_writes(const struct stamp *stamp)
 {
     return stamp->use != USE_READ && stamp->use != USE_CACHED_READ;

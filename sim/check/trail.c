@@ -1,6 +1,7 @@
 #include "sim/check/trail.h"
 
 enum {
+    FEW_WAITING = 8, /* a power of two */
     LEAST_WAITING_LIMIT = 64,
     /* Dropping a trail with other bytes only saves memory, so the search may give up. */
     MOST_WEIGHED = 64
@@ -244,7 +245,35 @@ static void index_waiting(struct trail_set *set)
 {
     for (uint32_t i = 0; i < set->waiting_count; i++)
         index_trail(set, &set->waiting[i]);
-    set->waiting_count = 0;
+    set->waiting_count = set->place_mask = 0;
+    g_clear_pointer(&set->places, g_free);
+}
+
+/* Whether it starts as the old one does and goes at least as far. */
+static bool retraces(const struct trail *new, const struct trail *old)
+{
+    return region_equal(&new->first, &old->first) && new->count >= old->count &&
+           (old->count == 1 || new->address_step == old->address_step) && succeeds(new, old);
+}
+
+/* The entry of the hash table for a waiting trail that this one retraces, or a free entry. */
+static uint32_t *find_place(const struct trail_set *set, const struct trail *trail)
+{
+    uint64_t key = trail->first.start + (region_bytes(&trail->first) << 24) + tag_of(&trail->stamp);
+    for (uint64_t i = key * UINT64_C(0x9e3779b97f4a7c15) >> 40;; i++) {
+        uint32_t *place = &set->places[i & set->place_mask];
+        if (!*place || retraces(trail, &set->waiting[*place - 1]))
+            return place;
+    }
+}
+
+static void grow_places(struct trail_set *set)
+{
+    g_free(set->places);
+    set->place_mask = 8 * set->waiting_count - 1;
+    set->places = g_new0(uint32_t, set->place_mask + 1);
+    for (uint32_t i = 0; i < set->waiting_count; i++)
+        *find_place(set, &set->waiting[i]) = i + 1;
 }
 
 static void add_waiting(const struct trail *trail, void *context)
@@ -252,6 +281,16 @@ static void add_waiting(const struct trail *trail, void *context)
     struct trail_set *set = context;
     if (set->waiting_count >= LEAST_WAITING_LIMIT + set->waiting_limit)
         index_waiting(set);
+    if (set->waiting_count >= FEW_WAITING) {
+        if (2 * set->waiting_count > set->place_mask)
+            grow_places(set);
+        uint32_t *place = find_place(set, trail);
+        if (*place) {
+            set->waiting[*place - 1] = *trail;
+            return;
+        }
+        *place = set->waiting_count + 1;
+    }
     if (set->waiting_count == set->waiting_room) {
         set->waiting_room = MAX(2 * set->waiting_room, 4);
         set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
@@ -278,7 +317,8 @@ static bool visit_node(struct region_node *node, void *context)
 bool trail_set_search(struct trail_set *set, const struct region *region, trail_visitor *visit,
                       void *context)
 {
-    index_waiting(set);
+    if (set->waiting_count)
+        index_waiting(set);
     return region_index_search(&set->index, region, visit_node, &(struct visit){visit, context});
 }
 
@@ -303,5 +343,6 @@ void trail_set_clear(struct trail_set *set)
 {
     region_index_each(&set->index, free_node, NULL);
     g_free(set->waiting);
+    g_free(set->places);
     *set = (struct trail_set){0};
 }

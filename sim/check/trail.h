@@ -48,6 +48,9 @@ struct trail_set {
     /* Trails wait here until there are many or someone searches, which for an input is never. */
     struct trail *waiting;
     uint32_t waiting_count, waiting_room;
+    /* A hash table of their places, counted from 1, once there are more than a few. */
+    uint32_t *places;
+    uint32_t place_mask;
     uint32_t waiting_limit; /* beyond a small minimum */
     /* For each block, whether no other can ever be ordered after it; NULL within one block. */
     const bool *sealed;

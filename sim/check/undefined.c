@@ -181,11 +181,23 @@ static uint8_t new_origin(const struct step *step, enum origin_kind kind,
                                           kind == ORIGIN_GLOBAL ? access->allocation : NULL});
 }
 
-static void clobber(const struct step *step)
+static bool meets_a_result(const struct record *record, const struct access *access)
+{
+    for (const struct access *other = record->accesses;
+         other < record->accesses + record->access_count; other++)
+        if (is_result(other) && other->space == access->space &&
+            regions_meet(&other->region, &access->region))
+            return true;
+    return false;
+}
+
+/* Results outlast scratch, so after a flow has marked them they are spared. */
+static void clobber(const struct step *step, bool spare_results)
 {
     for (int i = 0; i < step->record->access_count; i++) {
         const struct access *access = &step->record->accesses[i];
-        if (!(access->mode & ACCESS_CLOBBER) || !step->slots[i])
+        if (!(access->mode & ACCESS_CLOBBER) || !step->slots[i] ||
+            (spare_results && meets_a_result(step->record, access)))
             continue;
         shadow_undefine(shadow_of(step->block, access->space), &access->region,
                         new_origin(step, ORIGIN_SCRATCH, access));
@@ -285,7 +297,9 @@ static void take_results(const struct step *step)
         const struct access *access = &step->record->accesses[i];
         if (step->slots[i]) {
             if (is_result(access)) {
-                shadow_absorb(shadow_of(step->block, access->space), &access->region, step->origin);
+                if (step->origin != NEVER_WRITTEN)
+                    shadow_blame(shadow_of(step->block, access->space), &access->region,
+                                 step->origin);
                 doubt(step->slots[i]);
             }
             continue;
@@ -316,8 +330,8 @@ static bool run_flow(struct step *step)
             mark_tensor(step, &record->accesses[i]);
     }
     record->op->flow(record->op, &step->marks);
-    clobber(step);
     take_results(step);
+    clobber(step, true);
     return true;
 }
 
@@ -347,7 +361,7 @@ void undefined_follow(struct checked_block *block, const struct record *record,
     if (needs_flow(&step) && run_flow(&step))
         return;
 
-    clobber(&step);
+    clobber(&step, false);
     for (int i = 0; i < record->access_count; i++) {
         const struct access *access = &record->accesses[i];
         if (slots[i] && is_result(access) && !slots[i]->defined &&

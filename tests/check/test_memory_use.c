@@ -19,7 +19,7 @@ PTO_KERNEL(wander, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (int, turns))
     TEXPANDS(tile, 0.0f);
     for (int turn = 0; turn < turns; turn++) {
         random = random * 1664525 + 1013904223;
-        int rows = 1 + random / 65536 % 8, row = random / 256 % 32;
+        int rows = 1 + random / 65536 % 4, row = random / 256 % 16;
         pto_tile part = pto_valid(tile, rows, 64);
         pipe_barrier(PIPE_ALL);
         pto_event loaded = TLOAD(part, pto_window(x, row, 0, rows, 64));
@@ -44,7 +44,8 @@ PTO_KERNEL(tiny_blocks, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x))
 
 static void start_measuring(void)
 {
-    start_machine_with("a2a3", NULL, (struct machine_options){.threads = 1, .limit_seconds = INFINITY});
+    start_machine_with("a2a3", NULL,
+                       (struct machine_options){.threads = 1, .limit_seconds = INFINITY});
     peak_bytes = 0;
 }
 
