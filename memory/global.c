@@ -16,7 +16,8 @@ struct global_memory {
     uint64_t free_bytes;
     uint64_t next_address;
     GTree *by_pointer, *by_address;
-    GQueue freed; /* oldest first */
+    GQueue freed;              /* oldest first */
+    uint64_t remembered_bytes; /* of those, which still take addresses */
 };
 
 void *sparse_new(uint64_t bytes)
@@ -103,10 +104,33 @@ static uint64_t extent_of(uint64_t bytes)
     return (bytes / SPACING_BYTES + 2) * SPACING_BYTES;
 }
 
-static bool has_addresses(const struct global_memory *memory, uint64_t bytes)
+/* `above` is the allocation after it. */
+static struct allocation *last_up_to(GTree *tree, const void *key, struct allocation **above)
 {
-    return bytes < DEVICE_ADDRESS_BYTES &&
-           extent_of(bytes) <= DEVICE_ADDRESS_BYTES - memory->next_address;
+    GTreeNode *next = g_tree_upper_bound(tree, key);
+    GTreeNode *previous = next ? g_tree_node_previous(next) : g_tree_node_last(tree);
+    *above = next ? g_tree_node_value(next) : NULL;
+    return previous ? g_tree_node_value(previous) : NULL;
+}
+
+/* Moves `next_address` to a gap that is large enough. Addresses are used again only once all have
+ * been used, so a stale pointer stays recognisable for as long as possible. */
+static bool find_addresses(struct global_memory *memory, uint64_t bytes)
+{
+    for (int laps = 0; laps < 2 && bytes < DEVICE_ADDRESS_BYTES;) {
+        uint64_t end = memory->next_address + extent_of(bytes);
+        struct allocation *above, *last = last_up_to(memory->by_address, (void *)(end - 1), &above);
+        uint64_t last_end = last ? last->address + extent_of(last->bytes) : 0;
+        if (end > DEVICE_ADDRESS_BYTES) {
+            memory->next_address = SPACING_BYTES;
+            laps++;
+        } else if (last_end > memory->next_address) {
+            memory->next_address = last_end;
+        } else {
+            return true;
+        }
+    }
+    return false;
 }
 
 static struct allocation *add(struct global_memory *memory, struct allocation wanted)
@@ -123,7 +147,7 @@ struct allocation *global_allocate(struct global_memory *memory, uint64_t bytes,
 {
     if (bytes > memory->free_bytes || padding > memory->free_bytes - bytes)
         return NULL;
-    uint8_t *data = has_addresses(memory, bytes) ? sparse_new(bytes) : NULL;
+    uint8_t *data = find_addresses(memory, bytes) ? sparse_new(bytes) : NULL;
     if (!data)
         return NULL;
     if (bytes >= SPACING_BYTES && bytes <= HUGE_PAGES_UP_TO_BYTES)
@@ -138,7 +162,7 @@ struct allocation *global_allocate(struct global_memory *memory, uint64_t bytes,
 
 struct allocation *global_allocate_mirrored(struct global_memory *memory, uint64_t bytes)
 {
-    struct mirror *mirror = has_addresses(memory, bytes) ? mirror_create(bytes) : NULL;
+    struct mirror *mirror = find_addresses(memory, bytes) ? mirror_create(bytes) : NULL;
     if (!mirror)
         return NULL;
     return add(memory, (struct allocation){.pointer = (uintptr_t)mirror->program,
@@ -154,20 +178,14 @@ void global_free(struct global_memory *memory, struct allocation *allocation)
     if (!allocation->mirror)
         memory->free_bytes += allocation->bytes + allocation->padding_bytes;
     g_queue_push_tail(&memory->freed, allocation);
-    if (memory->freed.length > REMEMBERED_FREES) {
+    memory->remembered_bytes += allocation->bytes;
+    while (memory->freed.length > REMEMBERED_FREES ||
+           memory->remembered_bytes > DEVICE_ADDRESS_BYTES / 4) {
         struct allocation *oldest = g_queue_pop_head(&memory->freed);
+        memory->remembered_bytes -= oldest->bytes;
         g_tree_remove(memory->by_address, (void *)oldest->address);
         g_tree_remove(memory->by_pointer, (void *)oldest->pointer);
     }
-}
-
-/* `above` is the allocation after it. */
-static struct allocation *last_up_to(GTree *tree, const void *key, struct allocation **above)
-{
-    GTreeNode *next = g_tree_upper_bound(tree, key);
-    GTreeNode *previous = next ? g_tree_node_previous(next) : g_tree_node_last(tree);
-    *above = next ? g_tree_node_value(next) : NULL;
-    return previous ? g_tree_node_value(previous) : NULL;
 }
 
 struct allocation *global_find(const struct global_memory *memory, const void *pointer)

@@ -59,7 +59,7 @@ void sparse_free(void *data, uint64_t bytes);
 struct allocation *global_find(const struct global_memory *memory, const void *pointer);
 /* The last allocation that starts at or before an address, or NULL. */
 struct allocation *global_at(const struct global_memory *memory, uint64_t address);
-/* The allocations that are not freed (struct allocation *), oldest first. The caller owns the
+/* The allocations that are not freed (struct allocation *), by address. The caller owns the
  * array. */
 GPtrArray *global_list(const struct global_memory *memory);
 

@@ -58,6 +58,22 @@ TEST(old_frees_are_forgotten)
     global_destroy(memory);
 }
 
+TEST(addresses_never_run_out)
+{
+    const uint64_t bytes = UINT64_C(64) << 30;
+    struct global_memory *memory = global_create(bytes + 1);
+    struct allocation *kept = global_allocate(memory, 1, 0);
+    for (uint64_t used = 0; used < 3 * DEVICE_ADDRESS_BYTES; used += bytes) {
+        struct allocation *allocation = global_allocate(memory, bytes, 0);
+        assert_non_null(allocation);
+        assert_in_range(allocation->address, kept->address + 1, DEVICE_ADDRESS_BYTES - bytes);
+        assert_ptr_equal(global_find(memory, (void *)(allocation->pointer + bytes - 1)),
+                         allocation);
+        global_free(memory, allocation);
+    }
+    global_destroy(memory);
+}
+
 static void note_window(uint64_t offset, void *windows)
 {
     *(unsigned *)windows |= 1u << (offset / MIRROR_WINDOW_BYTES);
