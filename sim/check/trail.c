@@ -1,6 +1,7 @@
 #include "sim/check/trail.h"
 
 enum {
+    MOST_BY_CHANCE = 3,
     FEW_WAITING = 8, /* a power of two */
     LEAST_WAITING_LIMIT = 64,
     /* Dropping a trail with other bytes only saves memory, so the search may give up. */
@@ -141,12 +142,13 @@ void trail_untangle(const struct trail *trail,
                     void (*visit)(const struct trail *part, void *context), void *context)
 {
     int64_t step = trail->blocks == 1 ? trail->address_step : trail->block_step;
-    if ((uint64_t)trail->count * trail->blocks != 2 || trail->first.runs > 1 ||
+    uint32_t parts = MAX(trail->count, trail->blocks);
+    if (MIN(trail->count, trail->blocks) > 1 || parts > MOST_BY_CHANCE || trail->first.runs > 1 ||
         distance_of(step) <= trail->first.run_bytes) {
         visit(trail, context);
         return;
     }
-    for (uint32_t i = 0; i < 2; i++) {
+    for (uint32_t i = 0; i < parts; i++) {
         struct trail part =
             trail->blocks == 1 ? trail_part(trail, i, 1) : trail_blocks(trail, i, 1);
         visit(&part, context);

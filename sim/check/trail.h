@@ -36,8 +36,8 @@ struct trail trail_after(const struct trail *trail, uint32_t epoch);
 /* The first of its accesses that meets the region, as one does. */
 struct trail trail_first_meeting(const struct trail *trail, const struct region *region);
 
-/* Any two accesses are in line, but then have a pitch of their own and a long span, which slows
- * every search. This visits the two apart if that is the case, and else the whole. */
+/* A few scattered accesses are often in line by chance. They then have a pitch of their own and a
+ * long span, which slows every search. This visits those one by one, and any other trail whole. */
 void trail_untangle(const struct trail *trail,
                     void (*visit)(const struct trail *part, void *context), void *context);
 

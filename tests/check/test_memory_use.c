@@ -18,7 +18,7 @@ PTO_KERNEL(wander, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (int, turns))
     uint32_t random = 1;
     TEXPANDS(tile, 0.0f);
     for (int turn = 0; turn < turns; turn++) {
-        random = random * 1664525 + 1013904223;
+        random = (turn % 500 ? random : 1) * 1664525 + 1013904223;
         int rows = 1 + random / 65536 % 4, row = random / 256 % 16;
         pto_tile part = pto_valid(tile, rows, 64);
         pipe_barrier(PIPE_ALL);
