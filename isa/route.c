@@ -1,98 +1,115 @@
 #include "isa/route.h"
 
-#include <inttypes.h>
-#include <math.h>
+#include "isa/form.h"
+#include "isa/instruction.h"
+#include "isa/moving.h"
+#include "isa/require.h"
 
-/* In op->parameter, clear of what the fixpipe keeps there. */
-enum { TENSOR_VIEW = MAX_PARAMETERS - 2, TENSOR_MODE };
+enum { DST, SRC };
 
-struct listing {
-    GArray *accesses;
-    struct access access;
+/* As the layouts of a destination: whichever the source has. */
+enum { AS_SOURCE = 1U << PTO_DEFAULT_LAYOUT, AS_DEVICE_WANTS = 1U << PTO_LAYOUT_COUNT };
+
+enum {
+    A2A3_FEED = FLOATS | I8,
+    A5_FEED = FLOATS | INTS | FLOAT8S | FLOAT4S,
+    PLAIN = LAYOUT(ND) | LAYOUT(DN),
+    ANY_LAYOUT = PLAIN | LAYOUT(NZ) | LAYOUT(ZN) | LAYOUT(ZZ) | LAYOUT(NN)
 };
 
-static void list_matrix(const struct view *part, int32_t row, int32_t col, void *context)
-{
-    (void)row;
-    (void)col;
-    struct listing *listing = context;
-    listing->access.region = view_region(part);
-    g_array_append_val(listing->accesses, listing->access);
-}
+/* clang-format off */
+static const struct route routes[] = {
+    {PTO_MAT, PTO_LEFT, PIPE_MTE1, UNIT_MAT_TO_LEFT, LAYOUT(NZ) | LAYOUT(ZN),
+     {{MOVE | EXTRACT, A2A3_FEED, AS_DEVICE_WANTS}, {MOVE | EXTRACT, A5_FEED, AS_DEVICE_WANTS}}},
+    {PTO_MAT, PTO_RIGHT, PIPE_MTE1, UNIT_MAT_TO_RIGHT, LAYOUT(NZ) | LAYOUT(ZN),
+     {{MOVE | EXTRACT, A2A3_FEED, LAYOUT(ZN)}, {MOVE | EXTRACT, A5_FEED, LAYOUT(ZN)}}},
+    {PTO_MAT, PTO_LEFT_SCALE, PIPE_MTE1, UNIT_MAT_TO_SCALE, LAYOUT(ZZ),
+     {[SET_A5] = {MOVE | EXTRACT, F8E8M0, LAYOUT(ZZ)}}},
+    {PTO_MAT, PTO_RIGHT_SCALE, PIPE_MTE1, UNIT_MAT_TO_SCALE, LAYOUT(NN),
+     {[SET_A5] = {MOVE | EXTRACT, F8E8M0, LAYOUT(NN)}}},
+    {PTO_MAT, PTO_BIAS, PIPE_MTE1, UNIT_MAT_TO_BIAS, LAYOUT(ND),
+     {{MOVE, F32 | F16 | I32, LAYOUT(ND)}, {MOVE, FLOATS | I32, LAYOUT(ND)}}},
+    {PTO_MAT, PTO_SCALING, PIPE_FIX, UNIT_MAT_TO_SCALING, LAYOUT(ND),
+     {{MOVE, INT64S, LAYOUT(ND)}, {MOVE, INT64S, LAYOUT(ND)}}},
+    {PTO_VEC, PTO_VEC, PIPE_V, UNIT_COPY, ANY_LAYOUT,
+     {{ANY_MOTION, ANY_TYPE, AS_SOURCE}, {ANY_MOTION, ANY_TYPE, AS_SOURCE}}},
+    {PTO_VEC, PTO_MAT, PIPE_MTE3, UNIT_VEC_TO_MAT, ANY_LAYOUT,
+     {[SET_A5] = {ANY_MOTION, ANY_TYPE, AS_SOURCE}}},
+    {PTO_ACC, PTO_MAT, PIPE_FIX, UNIT_ACC_TO_MAT, LAYOUT(NZ),
+     {{ANY_MOTION, F32 | I32, LAYOUT(NZ)}, {ANY_MOTION, F32 | I32, PLAIN | LAYOUT(NZ)}}},
+    {PTO_ACC, PTO_VEC, PIPE_FIX, UNIT_ACC_TO_VEC, LAYOUT(NZ),
+     {[SET_A5] = {ANY_MOTION, F32 | I32, PLAIN | LAYOUT(NZ)}}},
+};
+/* clang-format on */
 
-static bool locate_matrices(const struct op *op, GArray *accesses, struct fault *fault)
+static const struct route *find_route(const struct op *op, struct fault *fault)
 {
-    (void)fault;
-    struct listing listing = {accesses,
-                              {.space = SPACE_GM,
-                               .mode = (uint8_t)op->parameter[TENSOR_MODE],
-                               .view = (uint8_t)op->parameter[TENSOR_VIEW]}};
-    struct view tensor = op->view[listing.access.view];
-    tensor.address = 0;
-    view_each_matrix(&tensor, list_matrix, &listing);
-    return true;
-}
-
-void op_access_tensor(struct op *op, int view, unsigned mode)
-{
-    const struct view *tensor = &op->view[view];
-    if (!tensor->scattered) {
-        op_access(op, view, mode);
-        return;
+    pto_buffer from = space_buffer(op->view[SRC].space), to = space_buffer(op->view[DST].space);
+    g_autoptr(GString) reached = g_string_new(NULL);
+    bool a5_has_it = false;
+    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
+        bool is_open = route->from == from && route->on[op->rules->set].motions & motion_of(op);
+        if (is_open && route->to == to)
+            return route;
+        if (is_open)
+            g_string_append_printf(reached, " %s", buffer_name(route->to));
+        a5_has_it |=
+            route->from == from && route->to == to && route->on[SET_A5].motions & motion_of(op);
     }
-    bool ends_in_nibble = dtype_bits(tensor->dtype) < 8 && (tensor->rows | tensor->cols) & 1;
-    op->parameter[TENSOR_VIEW] = view;
-    op->parameter[TENSOR_MODE] =
-        mode | (ends_in_nibble && mode & ACCESS_WRITE ? ACCESS_PARTIAL : 0);
-    op->locate = locate_matrices;
+    fault_set(fault, FAULT_TYPE, "%s has no such route from a %s tile to a %s tile%s",
+              op->rules->device_name, buffer_name(from), buffer_name(to),
+              a5_has_it ? "; a5 has" : "");
+    if (reached->len)
+        fault_mend(fault, "from %s this instruction reaches:%s", buffer_name(from), reached->str);
+    return NULL;
 }
 
-bool require_same_size(const struct op *op, int view, int like, struct fault *fault)
+static bool check_layouts(const struct op *op, const struct route *route, struct fault *fault)
 {
-    pto_dtype dtype = op->view[view].dtype, other = op->view[like].dtype;
-    return dtype_bits(dtype) == dtype_bits(other) ||
-           fault_set(fault, FAULT_TYPE, "%s is %s and %s is %s; their elements must have one size",
-                     op_operand_name(op, view), dtype_name(dtype), op_operand_name(op, like),
-                     dtype_name(other)) ||
-           fault_mend(fault, "nothing is converted on this route; TCVT converts");
+    const struct view *dst = &op->view[DST], *src = &op->view[SRC];
+    unsigned from = route->from_layouts, to = route->on[op->rules->set].to_layouts;
+    if (route->from == PTO_MAT && src->capacity_rows == 1)
+        from |= LAYOUT(ND);
+    if (to == AS_DEVICE_WANTS)
+        to = 1U << op->rules->left_layout | (dst->capacity_rows == 1 ? LAYOUT(ND) : 0);
+    if (to == AS_SOURCE)
+        to = 1U << src->layout;
+    if (route->pipe == PIPE_V && op->rules->set == SET_A5 && motion_of(op) == MOVE &&
+        src->layout == PTO_ND)
+        to |= LAYOUT(NZ) | LAYOUT(ZN);
+    if (route->unit == UNIT_VEC_TO_MAT && motion_of(op) == INSERT && src->layout == PTO_ND)
+        to |= LAYOUT(NZ);
+    return require_layouts(op, SRC, from, fault) && require_layouts(op, DST, to, fault);
 }
 
-bool require_room(const struct op *op, int view, int64_t row, int64_t col, int64_t rows,
-                  int64_t cols, struct fault *fault)
+static bool check_types(const struct op *op, const struct route *route, struct fault *fault)
 {
-    const struct view *tile = &op->view[view];
-    if (row >= 0 && col >= 0 && row <= tile->capacity_rows - rows &&
-        col <= tile->capacity_cols - cols)
-        return true;
-    if (row == 0 && col == 0)
-        return fault_set(
-            fault, FAULT_SHAPE, "%s has room for %dx%d, and needs %" PRId64 "x%" PRId64,
-            op_operand_name(op, view), tile->capacity_rows, tile->capacity_cols, rows, cols);
-    return fault_set(fault, FAULT_BOUNDS,
-                     "a %" PRId64 "x%" PRId64 " window at (%" PRId64 ", %" PRId64
-                     ") does not lie in %s, which has room for %dx%d",
-                     rows, cols, row, col, op_operand_name(op, view), tile->capacity_rows,
-                     tile->capacity_cols);
+    if (!require_type(op, SRC, route->on[op->rules->set].types, fault))
+        return false;
+    if (route->to == PTO_BIAS)
+        return require_type(op, DST, op->view[SRC].dtype == PTO_I32 ? I32 : F32, fault);
+    if (route->pipe == PIPE_V && motion_of(op) == MOVE)
+        return require_same_size(op, DST, SRC, fault);
+    return route->from == PTO_ACC || require_same_type(op, DST, SRC, fault);
 }
 
-bool forbid_option(const struct op *op, enum option_group group, const char *route,
-                   struct fault *fault)
+static bool check_options(const struct op *op, const struct route *route, struct fault *fault)
 {
-    enum pto_option_code code = op->option[group];
-    return code == PTO_OPTION_UNSET || code == PTO_OPTION_PHASE_NONE ||
-           code == PTO_OPTION_NO_RELU ||
-           fault_set(fault, FAULT_TYPE, "%s is only for %s", option_name(code), route);
+    if (route->from != PTO_ACC && (form_find(op->form, "acc") >= 0))
+        return require_buffer(op, SRC, PTO_ACC, fault);
+    return (route->from == PTO_ACC || (forbid_option(op, GROUP_PHASE, "a PTO_ACC source", fault) &&
+                                       forbid_option(op, GROUP_RELU, "a PTO_ACC source", fault))) &&
+           (route->unit == UNIT_ACC_TO_VEC ||
+            forbid_option(op, GROUP_ACC_TO_VEC, "the route from PTO_ACC to PTO_VEC", fault)) &&
+           (route->unit == UNIT_VEC_TO_MAT ||
+            forbid_option(op, GROUP_PIECES, "the route from PTO_VEC to PTO_MAT", fault));
 }
 
-uint64_t pad_bits(const struct view *view)
+const struct route *route_of(const struct op *op, struct fault *fault)
 {
-    bool largest = view->pad == PTO_PAD_MAX;
-    if (view->pad == PTO_PAD_CUSTOM)
-        return number_encode(number_of_real(view->pad_value), view->dtype);
-    if (!largest && view->pad != PTO_PAD_MIN)
-        return 0;
-    if (dtype_is_float(view->dtype))
-        return number_encode(number_of_real(largest ? INFINITY : -INFINITY), view->dtype);
-    uint64_t ones = UINT64_MAX >> (64 - dtype_bits(view->dtype));
-    return (largest ? ones : 0) ^ (dtype_is_signed(view->dtype) ? ones ^ ones >> 1 : 0);
+    const struct route *route = find_route(op, fault);
+    return route && check_types(op, route, fault) && check_layouts(op, route, fault) &&
+                   check_options(op, route, fault)
+               ? route
+               : NULL;
 }

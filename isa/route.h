@@ -1,22 +1,31 @@
-/* What the instructions that move matrices between memories share. */
+/* The routes between on-chip buffers, and what each takes. */
 #ifndef ISA_ROUTE_H
 #define ISA_ROUTE_H
 
 #include "isa/op.h"
 
-/* Declares an access to all of a tensor, which is view 0 or 1. Sets `locate` if it is scattered. */
-void op_access_tensor(struct op *op, int view, unsigned mode);
+/* The `detail` of an instruction that takes a route. */
+enum motion { MOVE = 1, EXTRACT = 2, INSERT = 4, ANY_MOTION = MOVE | EXTRACT | INSERT };
 
-/* Each element of both views has the same number of bits. */
-bool require_same_size(const struct op *op, int view, int like, struct fault *fault);
-/* The tile's capacity holds rows x cols elements from (row, col). */
-bool require_room(const struct op *op, int view, int64_t row, int64_t col, int64_t rows,
-                  int64_t cols, struct fault *fault);
-/* A `type` fault if the op has an option of this group, which only `route` takes. */
-bool forbid_option(const struct op *op, enum option_group group, const char *route,
-                   struct fault *fault);
+static inline enum motion motion_of(const struct op *op)
+{
+    return *(const enum motion *)op->detail;
+}
 
-/* The element that stands for the view's pad. */
-uint64_t pad_bits(const struct view *view);
+struct route {
+    pto_buffer from, to;
+    pto_pipe pipe;
+    enum unit unit;
+    unsigned from_layouts;
+    struct {
+        unsigned motions;
+        uint32_t types;
+        unsigned to_layouts;
+    } on[SET_COUNT];
+};
+
+/* The route from view 1 to view 0, or NULL if there is none or it refuses the op's types, layouts
+ * or options. */
+const struct route *route_of(const struct op *op, struct fault *fault);
 
 #endif

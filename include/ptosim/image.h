@@ -2,7 +2,7 @@
 #ifndef PTOSIM_IMAGE_H
 #define PTOSIM_IMAGE_H
 
-#include <ptosim/tile.h>
+#include <ptosim/tensor.h>
 
 /* The order of an image's dimensions, outermost first. C0 channels take 32 bytes, and C1 such
  * groups hold all C. N0 is 16 filters, and N1 such groups hold all N. G counts groups. */
@@ -49,8 +49,6 @@ typedef struct pto_image {
 #define PTO_IMAGE(where, dtype, ...) \
     pto_make_image_(pto_make_tile, where, dtype, PTO_GEOMETRY_(__VA_ARGS__), __FILE__, __LINE__)
 /* clang-format on */
-
-PTO_API int pto_dtype_bits(pto_dtype dtype);
 
 static inline pto_image pto_make_image_(__typeof__(pto_make_tile) *make_tile, pto_buffer where,
                                         pto_dtype dtype, pto_geometry geometry, const char *file,

@@ -2,8 +2,8 @@
 #include "isa/image.h"
 #include "isa/instruction.h"
 #include "isa/latches.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/lines.h"
 
 #include <inttypes.h>

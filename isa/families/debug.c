@@ -1,7 +1,7 @@
 /* Looking at values while a kernel runs. */
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/print.h"
-#include "isa/route.h"
 
 #include <stdio.h>
 

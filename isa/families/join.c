@@ -2,8 +2,8 @@
 #include "isa/flow.h"
 #include "isa/form.h"
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/lines.h"
 

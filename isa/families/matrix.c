@@ -2,8 +2,8 @@
 #include "isa/fixpipe.h"
 #include "isa/form.h"
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/matmul.h"
 
 enum { C };

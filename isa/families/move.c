@@ -4,6 +4,7 @@
 #include "isa/form.h"
 #include "isa/image.h"
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
 #include "isa/route.h"
 #include "isa/simd/convert.h"
@@ -14,61 +15,6 @@
 
 enum { DST, SRC, TMP };
 
-enum motion { MOVE = 1, EXTRACT = 2, INSERT = 4, ANY_MOTION = MOVE | EXTRACT | INSERT };
-
-#define IN(layout) (1U << PTO_##layout)
-/* As the layouts of a destination: whichever the source has. */
-enum { AS_SOURCE = 1U << PTO_DEFAULT_LAYOUT, AS_DEVICE_WANTS = 1U << PTO_LAYOUT_COUNT };
-
-struct route {
-    pto_buffer from, to;
-    pto_pipe pipe;
-    enum unit unit;
-    unsigned from_layouts;
-    struct {
-        unsigned motions;
-        uint32_t types;
-        unsigned to_layouts;
-    } on[SET_COUNT];
-};
-
-enum {
-    A2A3_FEED = FLOATS | I8,
-    A5_FEED = FLOATS | INTS | FLOAT8S | FLOAT4S,
-    PLAIN = IN(ND) | IN(DN),
-    ANY_LAYOUT = PLAIN | IN(NZ) | IN(ZN) | IN(ZZ) | IN(NN)
-};
-
-/* clang-format off */
-static const struct route routes[] = {
-    {PTO_MAT, PTO_LEFT, PIPE_MTE1, UNIT_MAT_TO_LEFT, IN(NZ) | IN(ZN),
-     {{MOVE | EXTRACT, A2A3_FEED, AS_DEVICE_WANTS}, {MOVE | EXTRACT, A5_FEED, AS_DEVICE_WANTS}}},
-    {PTO_MAT, PTO_RIGHT, PIPE_MTE1, UNIT_MAT_TO_RIGHT, IN(NZ) | IN(ZN),
-     {{MOVE | EXTRACT, A2A3_FEED, IN(ZN)}, {MOVE | EXTRACT, A5_FEED, IN(ZN)}}},
-    {PTO_MAT, PTO_LEFT_SCALE, PIPE_MTE1, UNIT_MAT_TO_SCALE, IN(ZZ),
-     {[SET_A5] = {MOVE | EXTRACT, F8E8M0, IN(ZZ)}}},
-    {PTO_MAT, PTO_RIGHT_SCALE, PIPE_MTE1, UNIT_MAT_TO_SCALE, IN(NN),
-     {[SET_A5] = {MOVE | EXTRACT, F8E8M0, IN(NN)}}},
-    {PTO_MAT, PTO_BIAS, PIPE_MTE1, UNIT_MAT_TO_BIAS, IN(ND),
-     {{MOVE, F32 | F16 | I32, IN(ND)}, {MOVE, FLOATS | I32, IN(ND)}}},
-    {PTO_MAT, PTO_SCALING, PIPE_FIX, UNIT_MAT_TO_SCALING, IN(ND),
-     {{MOVE, INT64S, IN(ND)}, {MOVE, INT64S, IN(ND)}}},
-    {PTO_VEC, PTO_VEC, PIPE_V, UNIT_COPY, ANY_LAYOUT,
-     {{ANY_MOTION, ANY_TYPE, AS_SOURCE}, {ANY_MOTION, ANY_TYPE, AS_SOURCE}}},
-    {PTO_VEC, PTO_MAT, PIPE_MTE3, UNIT_VEC_TO_MAT, ANY_LAYOUT,
-     {[SET_A5] = {ANY_MOTION, ANY_TYPE, AS_SOURCE}}},
-    {PTO_ACC, PTO_MAT, PIPE_FIX, UNIT_ACC_TO_MAT, IN(NZ),
-     {{ANY_MOTION, F32 | I32, IN(NZ)}, {ANY_MOTION, F32 | I32, PLAIN | IN(NZ)}}},
-    {PTO_ACC, PTO_VEC, PIPE_FIX, UNIT_ACC_TO_VEC, IN(NZ),
-     {[SET_A5] = {ANY_MOTION, F32 | I32, PLAIN | IN(NZ)}}},
-};
-/* clang-format on */
-
-static enum motion motion_of(const struct op *op)
-{
-    return *(const enum motion *)op->detail;
-}
-
 static void move(const struct op *op)
 {
     copy_view(&op->view[DST], &op->view[SRC]);
@@ -78,81 +24,6 @@ static void widen_row(const struct op *op)
 {
     const struct view *src = &op->view[SRC];
     convert_to_f32((float *)op->view[DST].data, src->data, src->dtype, src->cols);
-}
-
-static const struct route *find_route(const struct op *op, struct fault *fault)
-{
-    pto_buffer from = space_buffer(op->view[SRC].space), to = space_buffer(op->view[DST].space);
-    g_autoptr(GString) reached = g_string_new(NULL);
-    bool a5_has_it = false;
-    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
-        bool is_open = route->from == from && route->on[op->rules->set].motions & motion_of(op);
-        if (is_open && route->to == to)
-            return route;
-        if (is_open)
-            g_string_append_printf(reached, " %s", buffer_name(route->to));
-        a5_has_it |=
-            route->from == from && route->to == to && route->on[SET_A5].motions & motion_of(op);
-    }
-    fault_set(fault, FAULT_TYPE, "%s has no such route from a %s tile to a %s tile%s",
-              op->rules->device_name, buffer_name(from), buffer_name(to),
-              a5_has_it ? "; a5 has" : "");
-    if (reached->len)
-        fault_mend(fault, "from %s this instruction reaches:%s", buffer_name(from), reached->str);
-    return NULL;
-}
-
-static bool require_layouts(const struct op *op, int view, unsigned layouts, struct fault *fault)
-{
-    if (layouts >> op->view[view].layout & 1)
-        return true;
-    g_autoptr(GString) wanted = g_string_new(NULL);
-    for (; layouts; layouts &= layouts - 1)
-        g_string_append_printf(wanted, "%s%s", wanted->len ? " or " : "",
-                               layout_name((pto_layout)__builtin_ctz(layouts)));
-    return fault_set(fault, FAULT_SHAPE, "%s is %s; on this route it must be %s",
-                     op_operand_name(op, view), layout_name(op->view[view].layout), wanted->str);
-}
-
-static bool check_layouts(const struct op *op, const struct route *route, struct fault *fault)
-{
-    const struct view *dst = &op->view[DST], *src = &op->view[SRC];
-    unsigned from = route->from_layouts, to = route->on[op->rules->set].to_layouts;
-    if (route->from == PTO_MAT && src->capacity_rows == 1)
-        from |= IN(ND);
-    if (to == AS_DEVICE_WANTS)
-        to = 1U << op->rules->left_layout | (dst->capacity_rows == 1 ? IN(ND) : 0);
-    if (to == AS_SOURCE)
-        to = 1U << src->layout;
-    if (route->pipe == PIPE_V && op->rules->set == SET_A5 && motion_of(op) == MOVE &&
-        src->layout == PTO_ND)
-        to |= IN(NZ) | IN(ZN);
-    if (route->unit == UNIT_VEC_TO_MAT && motion_of(op) == INSERT && src->layout == PTO_ND)
-        to |= IN(NZ);
-    return require_layouts(op, SRC, from, fault) && require_layouts(op, DST, to, fault);
-}
-
-static bool check_types(const struct op *op, const struct route *route, struct fault *fault)
-{
-    if (!require_type(op, SRC, route->on[op->rules->set].types, fault))
-        return false;
-    if (route->to == PTO_BIAS)
-        return require_type(op, DST, op->view[SRC].dtype == PTO_I32 ? I32 : F32, fault);
-    if (route->pipe == PIPE_V && motion_of(op) == MOVE)
-        return require_same_size(op, DST, SRC, fault);
-    return route->from == PTO_ACC || require_same_type(op, DST, SRC, fault);
-}
-
-static bool check_options(const struct op *op, const struct route *route, struct fault *fault)
-{
-    if (route->from != PTO_ACC && (form_find(op->form, "acc") >= 0))
-        return require_buffer(op, SRC, PTO_ACC, fault);
-    return (route->from == PTO_ACC || (forbid_option(op, GROUP_PHASE, "a PTO_ACC source", fault) &&
-                                       forbid_option(op, GROUP_RELU, "a PTO_ACC source", fault))) &&
-           (route->unit == UNIT_ACC_TO_VEC ||
-            forbid_option(op, GROUP_ACC_TO_VEC, "the route from PTO_ACC to PTO_VEC", fault)) &&
-           (route->unit == UNIT_VEC_TO_MAT ||
-            forbid_option(op, GROUP_PIECES, "the route from PTO_VEC to PTO_MAT", fault));
 }
 
 /* The bias and scaling buffers are filled in bursts of 64 and 128 bytes. */
@@ -171,43 +42,6 @@ static bool check_table_row(const struct op *op, const struct route *route, stru
                      " bytes; for %s it must be a multiple of %" PRId64,
                      op_operand_name(op, view), op->view[view].pitch,
                      space_name((enum space)route->to), unit);
-}
-
-struct window {
-    int64_t row, col;
-    int32_t rows, cols;
-};
-
-/* How finely a route can place a window. */
-enum grain { ON_BOXES, ON_BLOCKS, ON_ELEMENTS };
-
-static bool check_corner(const struct op *op, int view, struct window window, enum grain grain,
-                         struct fault *fault)
-{
-    const struct view *whole = &op->view[view];
-    int32_t along = grain == ON_ELEMENTS ? MAX(8 / dtype_bits(whole->dtype), 1)
-                                         : BLOCK_BYTES * 8 / dtype_bits(whole->dtype);
-    int32_t row_unit = whole->box_rows, col_unit = whole->box_cols;
-    if (!layout_is_fractal(whole->layout))
-        *(whole->layout == PTO_ND ? &col_unit : &row_unit) = along;
-    else if (grain != ON_BOXES && (whole->layout == PTO_NZ || whole->layout == PTO_ZN))
-        *(whole->layout == PTO_NZ ? &row_unit : &col_unit) = 1;
-    return (window.row % row_unit == 0 && window.col % col_unit == 0) ||
-           fault_set(fault, FAULT_ALIGNMENT,
-                     "the window starts at (%" PRId64 ", %" PRId64 ") of %s; on this route its row "
-                     "must be a multiple of %d and its column of %d",
-                     window.row, window.col, op_operand_name(op, view), row_unit, col_unit);
-}
-
-static bool cut_window(const struct op *op, int view, struct window window, enum grain grain,
-                       struct view *cut, struct fault *fault)
-{
-    if (!require_room(op, view, window.row, window.col, window.rows, window.cols, fault) ||
-        !check_corner(op, view, window, grain, fault))
-        return false;
-    *cut = view_window(&op->view[view], (int32_t)window.row, (int32_t)window.col, window.rows,
-                       window.cols);
-    return true;
 }
 
 static enum grain grain_of(const struct op *op, const struct route *route, struct window window)
@@ -251,7 +85,7 @@ static bool check_split(const struct op *op, struct window window, struct fault 
     const char *name = option_name(op->option[GROUP_ACC_TO_VEC]);
     if (form_find(op->form, "acc") >= 0)
         return fault_set(fault, FAULT_TYPE, "%s cannot quantise", name);
-    if (!require_layouts(op, DST, IN(ND) | IN(NZ), fault))
+    if (!require_layouts(op, DST, LAYOUT(ND) | LAYOUT(NZ), fault))
         return false;
     return splits_rows(op) || window.cols % (2 * BOX_SIDE) == 0 ||
            fault_set(fault, FAULT_SHAPE, "src has %d columns; %s needs a multiple of %d",
@@ -403,9 +237,8 @@ static bool prepare_move(struct op *op, struct fault *fault)
         return false;
 
     const struct view *dst = &op->view[DST], *src = &op->view[SRC];
-    const struct route *route = find_route(op, fault);
-    if (!route || !check_types(op, route, fault) || !check_layouts(op, route, fault) ||
-        !check_options(op, route, fault))
+    const struct route *route = route_of(op, fault);
+    if (!route)
         return false;
     op->pipe = route->pipe;
     if ((motion_of(op) != INSERT && view_is_empty(dst)) ||

@@ -1,7 +1,7 @@
 /* Filling what lies outside a valid region. */
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/copy.h"
 
 enum { DST, SRC };

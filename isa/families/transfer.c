@@ -1,10 +1,12 @@
 /* Between global memory and the buffers of a core. */
+#include "isa/transfer.h"
 #include "isa/fixpipe.h"
 #include "isa/flow.h"
 #include "isa/form.h"
+#include "isa/image.h"
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/atomic.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/fixpipe.h"
@@ -14,9 +16,6 @@
 enum { DST, SRC };
 /* In op->parameter: how many rows or columns a load pads, and with what. */
 enum { PAD_ROWS, PAD_COLS, PAD_BITS };
-
-/* The widths of the fields that a2a3 describes a transfer in. */
-enum { MAX_BURSTS = 4095, MAX_FRACTAL_LINES = 16384, MAX_FRACTAL_STRIDE = 65535 };
 
 enum {
     ATOMIC_TYPES = FLOATS | I8 | I16 | I32,
@@ -54,6 +53,45 @@ static void load_marks(const struct op *op, const struct op *marks)
     load_padded(marks, 0);
 }
 
+/* Each item of a feature map is a PTO_NZ matrix of pixels by channels. */
+struct blocking {
+    struct view item;
+    int64_t item_bytes;
+};
+
+/* The tensor's items follow one another down its rows (PTO_ND) or along its columns (PTO_DN). */
+static void load_items(const struct view *part, int32_t row, int32_t col, void *context)
+{
+    const struct blocking *blocking = context;
+    bool stacked = part->layout == PTO_ND;
+    int32_t each = stacked ? blocking->item.rows : blocking->item.cols;
+    int32_t first = stacked ? row : col, count = stacked ? part->rows : part->cols;
+    for (int32_t done = 0, step = 0; done < count; done += step) {
+        int32_t inside = (first + done) % each;
+        step = MIN(each - inside, count - done);
+        struct view to = view_window(&blocking->item, inside, 0, stacked ? step : part->rows,
+                                     blocking->item.cols);
+        struct view from =
+            view_window(part, stacked ? done : 0, stacked ? 0 : done, to.rows, to.cols);
+        to.data += (first + done) / each * blocking->item_bytes;
+        copy_view(&to, &from);
+    }
+}
+
+static void load_in_blocks(const struct op *op)
+{
+    const struct view *gm = &op->view[SRC];
+    struct image map = image_of(&op->geometry);
+    int32_t pixels = (int32_t)(map.height * map.width),
+            channels = (int32_t)(gm->layout == PTO_ND ? gm->cols : gm->shape[4]);
+    struct blocking blocking = {
+        view_of_bytes(op->view[DST].data, op->dtype, PTO_NZ, pixels, channels),
+        dtype_bytes(op->dtype, pixels * map.channels)};
+    if (channels < map.channels)
+        memset(op->view[DST].data, 0, (size_t)dtype_bytes(op->dtype, map.elements));
+    view_each_matrix(gm, load_items, &blocking);
+}
+
 struct storing {
     const struct view *tile;
     enum combination how;
@@ -82,110 +120,6 @@ static void store(const struct op *op)
 static void store_marks(const struct op *op, const struct op *marks)
 {
     store_by(marks, op_marks_combination(op));
-}
-
-/* A contiguous row or column is the same bytes in both plain layouts. */
-static void relabel_line(struct view *tensor, pto_layout layout)
-{
-    if (layout_is_fractal(layout) || layout_is_fractal(tensor->layout) || tensor->scattered ||
-        tensor->layout == layout || (tensor->rows > 1 && tensor->cols > 1))
-        return;
-    int64_t size = dtype_bytes(tensor->dtype, 1);
-    bool one_line = (tensor->layout == PTO_ND ? tensor->rows : tensor->cols) == 1;
-    if (dtype_bits(tensor->dtype) >= 8 && (one_line || tensor->pitch == size)) {
-        tensor->layout = layout;
-        view_lay_out_tile(tensor);
-    }
-}
-
-static bool converts_layout(const struct op *op, const struct view *tile, const struct view *tensor)
-{
-    bool a5 = op->rules->set == SET_A5;
-    if (tile->space != (enum space)PTO_MAT || layout_is_fractal(tensor->layout) ||
-        dtype_bits(tile->dtype) == 64)
-        return false;
-    if (tile->layout == PTO_ZZ || tile->layout == PTO_NN)
-        return tile->dtype == PTO_F8E8M0;
-    if (tile->layout == PTO_NZ)
-        return tensor->layout == PTO_ND || (a5 && dtype_bits(tile->dtype) >= 8);
-    return tile->layout == PTO_ZN && tensor->layout == PTO_DN;
-}
-
-static bool check_layouts(struct op *op, int tile_view, struct fault *fault)
-{
-    const struct view *tile = &op->view[tile_view];
-    struct view *tensor = &op->view[!tile_view];
-    const char *tile_name = op_operand_name(op, tile_view);
-    relabel_line(tensor, tile->layout);
-    if (tensor->layout == PTO_NZ &&
-        (tensor->shape[3] != BOX_SIDE || tensor->shape[4] * dtype_bits(tile->dtype) != 256))
-        return fault_set(fault, FAULT_SHAPE,
-                         "gm is PTO_NZ, so it must be whole boxes of 16 rows "
-                         "by 32 bytes");
-    if (tile->layout == PTO_NZ && dtype_bits(tile->dtype) == 64 && op->rules->set == SET_A2A3)
-        return fault_set(fault, FAULT_SHAPE, "%s is PTO_NZ, and %s moves %s in plain layouts only",
-                         tile_name, op->rules->device_name, dtype_name(tile->dtype));
-    if (tile->layout == tensor->layout)
-        return true;
-    if (tile_view != DST || !converts_layout(op, tile, tensor))
-        return fault_set(fault, FAULT_SHAPE,
-                         "%s is a %s tile in %s, and gm is %s; %s cannot "
-                         "convert between them on this route",
-                         tile_name, buffer_name(space_buffer(tile->space)),
-                         layout_name(tile->layout), layout_name(tensor->layout),
-                         op->rules->device_name) ||
-               fault_mend(
-                   fault,
-                   tile->cols == 1 || tile->rows == 1
-                       ? "a single row or column may change layout only if it is contiguous in gm"
-                       : "only a load to PTO_MAT converts: PTO_ND to PTO_NZ, and PTO_DN to PTO_ZN");
-    return !tensor->scattered || fault_set(fault, FAULT_SHAPE,
-                                           "gm's outer dimensions do not continue its rows, and a "
-                                           "load that converts layout takes one matrix");
-}
-
-static bool beyond_field(const struct op *op, const char *what, int64_t value, int64_t limit,
-                         struct fault *fault)
-{
-    return fault_set(fault, FAULT_SHAPE,
-                     "gm has %" PRId64 " %s, and %s takes at most %" PRId64 " on this route", value,
-                     what, op->rules->device_name, limit);
-}
-
-static bool check_a2a3_limits(const struct op *op, const struct view *tile,
-                              const struct view *tensor, struct fault *fault)
-{
-    if (op->rules->set != SET_A2A3 || tensor->layout == PTO_NZ)
-        return true;
-    bool by_rows = tensor->layout == PTO_ND;
-    const char *lines_name = by_rows ? "rows" : "columns";
-    int64_t lines = by_rows ? tensor->rows : tensor->cols;
-    int64_t size = dtype_bytes(tensor->dtype, 1),
-            bytes = size * (by_rows ? tensor->cols : tensor->rows);
-    if (layout_is_fractal(tile->layout)) {
-        if (lines > MAX_FRACTAL_LINES)
-            return beyond_field(op, lines_name, lines, MAX_FRACTAL_LINES, fault);
-        return lines == 1 || tensor->pitch <= MAX_FRACTAL_STRIDE * size ||
-               beyond_field(op, "elements in its stride", tensor->pitch / size, MAX_FRACTAL_STRIDE,
-                            fault);
-    }
-    bool one_burst = lines == 1 || (tensor->pitch == bytes && tile->pitch == bytes);
-    if (!one_burst && !tensor->scattered && lines > MAX_BURSTS)
-        return beyond_field(op, lines_name, lines, MAX_BURSTS, fault);
-    bool may_be_ragged =
-        tile->space != (enum space)PTO_MAT || (lines == 1 && tile == &op->view[DST]);
-    return may_be_ragged || (bytes | (lines > 1 ? tensor->pitch : 0)) % BLOCK_BYTES == 0 ||
-           fault_set(fault, FAULT_ALIGNMENT,
-                     "gm's %s take %" PRId64 " bytes, %" PRId64 " apart; to and from a plain "
-                     "PTO_MAT tile both must be multiples of %d",
-                     lines_name, bytes, tensor->pitch, BLOCK_BYTES);
-}
-
-static bool check_transfer(struct op *op, int tile, struct fault *fault)
-{
-    const struct view *tensor = &op->view[!tile];
-    return require_valid(op, tile, tensor->rows, tensor->cols, !tile, fault) &&
-           check_layouts(op, tile, fault) && check_a2a3_limits(op, &op->view[tile], tensor, fault);
 }
 
 static bool require_vec_or_mat(const struct op *op, int view, struct fault *fault)
@@ -220,47 +154,79 @@ static void plan_padding(struct op *op)
     op->parameter[PAD_BITS] = zeros ? 0 : (int64_t)pad_bits(dst);
 }
 
-/* An image is packed, so it takes the tensor's own rows. */
-static bool reshape_image(struct op *op, struct fault *fault)
+static void declare_load(struct op *op, bool converts)
 {
-    struct view *image = &op->view[DST];
-    const struct view *tensor = &op->view[SRC];
-    int64_t has = (int64_t)image->rows * image->cols, given = (int64_t)tensor->rows * tensor->cols;
-    if (!require_layout(op, DST, PTO_ND, fault) || !require_layout(op, SRC, PTO_ND, fault))
+    const struct view *dst = &op->view[DST];
+    op_access_tensor(op, SRC, ACCESS_READ);
+    op_access_part(op, DST, dst->rows + (int32_t)op->parameter[PAD_ROWS],
+                   dst->cols + (int32_t)op->parameter[PAD_COLS], ACCESS_WRITE);
+    add_path(op,
+             converts                            ? UNIT_GM_TO_MAT_FRACTAL
+             : dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT
+                                                 : UNIT_GM_TO_VEC,
+             dst);
+    op->compute = load;
+    op->flow = load_marks;
+}
+
+/* Whether the tensor is the map as pixels by channels: NHWC if it is PTO_ND, NCHW if PTO_DN. */
+static bool is_unblocked(const struct image *map, const struct view *gm)
+{
+    int64_t items = map->batch * map->depth, pixels = map->height * map->width,
+            channels = gm->shape[4];
+    if ((map->format != PTO_NC1HWC0 && map->format != PTO_NDC1HWC0) ||
+        map->c0 * dtype_bits(gm->dtype) != BLOCK_BYTES * 8 || channels > map->channels ||
+        channels <= map->channels - map->c0)
         return false;
-    if (has != given)
+    return gm->layout == PTO_DN
+               ? gm->rows == pixels && gm->cols == items * channels
+               : gm->layout == PTO_ND && gm->rows == items * pixels && channels != map->c0;
+}
+
+static bool prepare_image_load(struct op *op, struct fault *fault)
+{
+    struct view *dst = &op->view[DST];
+    const struct view *gm = &op->view[SRC];
+    int64_t given = (int64_t)gm->rows * gm->cols;
+    struct image image;
+    if (!image_read(op, DST, &op->geometry, &image, fault))
+        return false;
+    bool blocks = dst->space == (enum space)PTO_MAT && is_unblocked(&image, gm);
+    if (blocks ? !require_set(op, SET_A5, "loads that split a map's channels into blocks", fault)
+               : !require_layout(op, SRC, PTO_ND, fault))
+        return false;
+    if (!blocks && image.elements != given)
         return fault_set(fault, FAULT_SHAPE, "dst holds %" PRId64 " elements, and gm has %" PRId64,
-                         has, given);
-    image->rows = image->capacity_rows = tensor->rows;
-    image->cols = image->capacity_cols = tensor->cols;
-    image->pad = PTO_PAD_NONE;
-    view_lay_out_tile(image);
+                         image.elements, given);
+    if (dtype_bits(gm->dtype) < 8 && gm->cols % 2)
+        return fault_set(fault, FAULT_ALIGNMENT,
+                         "gm has %d columns of %s, which is not whole bytes", gm->cols,
+                         dtype_name(gm->dtype));
+
+    /* An image is packed, so it can take the tensor's own rows. */
+    dst->cols = dst->capacity_cols = blocks ? (int32_t)image.c0 : gm->cols;
+    dst->rows = dst->capacity_rows = (int32_t)(image.elements / dst->cols);
+    view_lay_out_tile(dst);
+    declare_load(op, blocks);
+    if (blocks) {
+        op->compute = load_in_blocks;
+        op->flow = flow_by_moving;
+    }
     return true;
 }
 
 static bool prepare_load(struct op *op, struct fault *fault)
 {
-    const struct view *dst = &op->view[DST], *gm = &op->view[SRC];
-    bool is_image = op->form->operand[DST].role == ROLE_IMAGE;
     if (!require_vec_or_mat(op, DST, fault) || !require_same_size(op, DST, SRC, fault))
         return false;
-    if (view_is_empty(dst))
+    if (view_is_empty(&op->view[DST]))
         return true;
-    if (is_image ? !reshape_image(op, fault) : !check_transfer(op, DST, fault))
+    if (op->form->operand[DST].role == ROLE_IMAGE)
+        return prepare_image_load(op, fault);
+    if (!transfer_check(op, DST, fault))
         return false;
-
-    if (!is_image)
-        plan_padding(op);
-    op_access_tensor(op, SRC, ACCESS_READ);
-    op_access_part(op, DST, dst->rows + (int32_t)op->parameter[PAD_ROWS],
-                   dst->cols + (int32_t)op->parameter[PAD_COLS], ACCESS_WRITE);
-    add_path(op,
-             dst->space != (enum space)PTO_MAT ? UNIT_GM_TO_VEC
-             : dst->layout == gm->layout       ? UNIT_GM_TO_MAT
-                                               : UNIT_GM_TO_MAT_FRACTAL,
-             dst);
-    op->compute = load;
-    op->flow = load_marks;
+    plan_padding(op);
+    declare_load(op, op->view[DST].layout != op->view[SRC].layout);
     return true;
 }
 
@@ -273,35 +239,13 @@ static bool check_atomic(const struct op *op, struct fault *fault)
     return how == COMBINE_REPLACE || require_type(op, DST, ATOMIC_TYPES, fault);
 }
 
-static bool check_accumulator_target(struct op *op, struct fault *fault)
-{
-    struct view *gm = &op->view[DST];
-    relabel_line(gm, PTO_ND);
-    if (gm->layout == PTO_DN)
-        return fault_set(fault, FAULT_SHAPE,
-                         "gm is PTO_DN; an accumulator goes to PTO_ND or PTO_NZ");
-    if (gm->layout == PTO_NZ && gm->dtype == PTO_I32 && gm->box_cols != BOX_SIDE)
-        return fault_set(fault, FAULT_SHAPE,
-                         "gm has boxes %d wide, and i32 leaves the accumulator "
-                         "in boxes 16 wide",
-                         gm->box_cols) ||
-               fault_mend(fault, "give PTO_TENSOR_5D a last dimension of 16");
-    int64_t strip_cols = gm->scattered ? gm->shape[1] * gm->box_cols : gm->cols;
-    if (gm->layout == PTO_NZ && strip_cols % BOX_SIDE)
-        return fault_set(fault, FAULT_SHAPE,
-                         "gm is PTO_NZ with %" PRId64 " columns, which is no "
-                         "multiple of 16",
-                         strip_cols);
-    return require_valid(op, SRC, gm->rows, gm->cols, DST, fault);
-}
-
 static bool prepare_accumulator_store(struct op *op, struct fault *fault)
 {
     if (!fixpipe_prepare(op, fault))
         return false;
     if (view_is_empty(&op->view[SRC]))
         return true;
-    if (!check_accumulator_target(op, fault))
+    if (!transfer_check_from_accumulator(op, fault))
         return false;
     op_access_tensor(op, DST, op_store_mode(op));
     op->bypasses_l2 = op_has(op, GROUP_CACHE, PTO_OPTION_L2_BYPASS);
@@ -326,7 +270,7 @@ static bool prepare_store(struct op *op, struct fault *fault)
         return false;
     if (view_is_empty(src))
         return true;
-    if (!check_transfer(op, SRC, fault))
+    if (!transfer_check(op, SRC, fault))
         return false;
 
     op_access(op, SRC, ACCESS_READ);
@@ -386,7 +330,8 @@ INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TYPES, A5_TYPES}, .pipes =
                 "The layouts agree, but a load to PTO_MAT may turn PTO_ND into PTO_NZ and PTO_DN "
                 "into PTO_ZN (a5 also PTO_DN into PTO_NZ, and f8e8m0 into PTO_ZZ or PTO_NN), and "
                 "then fills each last block with zeros. Any other load pads to the end of the "
-                "block if dst has a pad. An image takes gm's elements in order.");
+                "block if dst has a pad. An image takes gm's elements in order; on a5, a feature "
+                "map is also made from a matrix of its pixels by its channels.");
 
 static const struct family storing = {
     .name = "Loads and stores",

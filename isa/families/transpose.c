@@ -3,8 +3,8 @@
 #include "isa/form.h"
 #include "isa/image.h"
 #include "isa/instruction.h"
+#include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/route.h"
 #include "isa/simd/copy.h"
 
 #include <inttypes.h>

@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-enum { CACHE_LINE_BYTES = 64, PREFETCH_BYTES = 4096 };
-
 ALWAYS_INLINE unsigned nibble_at(const struct lines *lines, int64_t line, int64_t element)
 {
     return *line_byte(lines, line, element >> 1) >> (element & 1) * 4 & 0xf;
@@ -19,31 +17,6 @@ ALWAYS_INLINE void set_nibble(const struct lines *lines, int64_t line, int64_t e
     *byte = (uint8_t)(element & 1 ? (*byte & 0x0f) | nibble << 4 : (*byte & 0xf0) | nibble);
 }
 
-/* The rows of a window of a large tensor lie too far apart for the CPU to fetch them ahead. */
-struct lookahead {
-    const uint8_t *data;
-    int64_t pitch, bytes, lines, distance;
-};
-
-ALWAYS_INLINE struct lookahead look_ahead(const struct view *to, const struct view *from,
-                                          int64_t count, int64_t bytes)
-{
-    const struct view *far = to->space == SPACE_GM ? to : from;
-    if (far->space != SPACE_GM || layout_is_fractal(far->layout) || far->pitch <= bytes ||
-        bytes > PREFETCH_BYTES)
-        return (struct lookahead){0};
-    return (struct lookahead){far->data, far->pitch, bytes, count,
-                              PREFETCH_BYTES >> g_bit_storage((gulong)bytes / 2 | 63)};
-}
-
-ALWAYS_INLINE void prefetch_after(const struct lookahead *ahead, int64_t line, int64_t count)
-{
-    line += ahead->distance;
-    for (int64_t end = MIN(line + count, ahead->lines); line < end; line++)
-        for (int64_t at = 0; at < ahead->bytes; at += CACHE_LINE_BYTES)
-            __builtin_prefetch(ahead->data + line * ahead->pitch + at);
-}
-
 static void copy_plain(const struct view *to, const struct view *from, int64_t count, int64_t bytes)
 {
     int64_t to_pitch = to->pitch, from_pitch = from->pitch;
@@ -53,9 +26,12 @@ static void copy_plain(const struct view *to, const struct view *from, int64_t c
         memmove(out, in, (size_t)(count * bytes));
         return;
     }
-    struct lookahead ahead = look_ahead(to, from, count, bytes);
+    enum { LINES_AHEAD = 8 };
+    const struct view *far = to->space == SPACE_GM ? to : from;
+    int64_t prefetched = is_worth_prefetching(far, bytes) ? count : 0;
     for (int64_t line = 0; line < count; line++) {
-        prefetch_after(&ahead, line, 1);
+        if (line + LINES_AHEAD < prefetched)
+            prefetch_bytes(view_row(far, line + LINES_AHEAD), bytes);
         copy_bytes(out + line * to_pitch, in + line * from_pitch, bytes);
     }
 }
@@ -92,11 +68,8 @@ static void copy_fractal(const struct view *to, const struct view *from, int64_t
                 copy_bytes(line_byte(&out, line, at), line_byte(&in, line, at),
                            BOX_SIDE * BLOCK_BYTES);
 
-    struct lookahead ahead = look_ahead(to, from, count, bytes);
-    for (; piece == BLOCK_BYTES && line + GROUP <= count; line += GROUP) {
-        prefetch_after(&ahead, line, GROUP);
+    for (; piece == BLOCK_BYTES && line + GROUP <= count; line += GROUP)
         copy_pieces(out, in, line, GROUP, bytes, BLOCK_BYTES);
-    }
     while (line < count) {
         int group = (int)MIN(count - line, BOX_SIDE - line % BOX_SIDE);
         copy_pieces(out, in, line, group, bytes, piece);

@@ -4,7 +4,7 @@
 #include "isa/simd/atomic.h"
 #include "isa/simd/convert.h"
 #include "isa/simd/copy.h"
-#include "isa/simd/vector.h"
+#include "isa/simd/lines.h"
 
 /* Values are converted box by box into a stage, which is then copied into any layout. */
 enum { STAGE_COLS = 256, BOX_VECTORS = BOX_SIDE / LANES };
@@ -146,11 +146,15 @@ static void drain_columns(const struct view *to, int32_t row, int32_t col,
     for (int box = 0; drain->quantising && box < (by_column ? boxes : 1); box++)
         read_words(&quant[box], drain, col + box * BOX_SIDE);
 
+    int64_t row_bytes = dtype_bytes(to->dtype, to->cols);
+    bool prefetches = is_worth_prefetching(to, row_bytes);
     for (int32_t done = 0; done < to->rows; done += BOX_SIDE) {
         int32_t rows = MIN(to->rows - done, BOX_SIDE);
         for (int box = 0; box < boxes; box++) {
             const void *from =
                 (int32_t *)view_row(&drain->acc, col / BOX_SIDE + box) + (row + done) * BOX_SIDE;
+            if (prefetches && box < rows)
+                prefetch_bytes(view_row(to, done + box), row_bytes);
             const struct quant *words = &quant[by_column ? box : 0];
             if (drain->on_marks)
                 mark_box(view_row(&stage, box), to->dtype, from, rows, words, drain);

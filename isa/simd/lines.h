@@ -50,6 +50,21 @@ ALWAYS_INLINE uint8_t *line_byte(const struct lines *lines, int64_t line, int64_
     return line_start(lines, line) + line_offset(lines, byte);
 }
 
+/* The lines of a window of a large tensor lie too far apart for the CPU to fetch them ahead. It
+ * copes by itself with very short ones and very long ones. */
+ALWAYS_INLINE bool is_worth_prefetching(const struct view *view, int64_t line_bytes)
+{
+    return view->space == SPACE_GM && !layout_is_fractal(view->layout) &&
+           view->pitch >= 2 * line_bytes && line_bytes >= 256 && line_bytes <= 1024;
+}
+
+ALWAYS_INLINE void prefetch_bytes(const uint8_t *start, int64_t bytes)
+{
+    enum { CACHE_LINE_BYTES = 64 };
+    for (int64_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(start + at);
+}
+
 typedef VECTOR_OF(uint8_t, BLOCK_BYTES) block;
 
 /* 64 bits of one element, over and over. */

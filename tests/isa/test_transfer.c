@@ -151,6 +151,33 @@ TEST(tload_packs_a_window_of_a_feature_map_into_an_image)
                  TLOAD(image, any_tensor(PTO_F16, PTO_ND, 1, 16)));
 }
 
+TEST(a5_splits_the_channels_of_a_map_into_blocks_as_it_loads)
+{
+    enum { N = 2, H = 3, W = 7, PIXELS = H * W, C = 21 };
+    for (int run = 0; run < 4; run++) {
+        rig_reset(SET_A5);
+        pto_layout layout = run % 2 ? PTO_DN : PTO_ND;
+        pto_image image = PTO_IMAGE(PTO_MAT, PTO_F16, .shape = {N, 2, H, W, 16});
+        pto_tensor gm = run < 2 ? PTO_TENSOR_5D(rig_global(2 * N * PIXELS * C), PTO_F16,
+                                                .shape = {1, 1, N, PIXELS, C}, .layout = layout)
+                                : scattered_tensor(PTO_F16, layout,
+                                                   run % 2 ? (int64_t[]){1, 1, N, PIXELS, C}
+                                                           : (int64_t[]){1, N, H, W, C});
+        TLOAD(image, gm);
+        for (int64_t n = 0; n < N; n++)
+            FOR_EACH_PLACE (PIXELS, 32) {
+                uint64_t bits = col >= C  ? 0
+                                : run % 2 ? tensor_get(gm, row, n * C + col)
+                                          : tensor_get(gm, n * PIXELS + row, col);
+                assert_int_equal(array_get(rig_data(image.tile), PTO_F16,
+                                           ((n * 2 + col / 16) * PIXELS + row) * 16 + col % 16),
+                                 bits);
+            }
+        rig_rules()->set = SET_A2A3;
+        assert_fault(TYPE, "channels into blocks", TLOAD(image, gm));
+    }
+}
+
 TEST(tstore_adds_atomically)
 {
     static const pto_dtype types[] = {PTO_F32, PTO_F16, PTO_BF16, PTO_I8, PTO_I16, PTO_I32};
