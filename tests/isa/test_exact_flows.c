@@ -127,7 +127,8 @@ TEST(a_merge_is_defined_until_an_undefined_value_heads_a_list)
     rig_reset(SET_A5);
     pto_tile first = ROW(PTO_F32, 9, 0, 6, 0, 2, 0), second = ROW(PTO_F32, 8, 0, 7, 0, 1, 0);
     pto_tile dst = PTO_TILE(PTO_VEC, PTO_F32, 1, 16);
-    TMRGSORT(dst, &(pto_merge_counts){0}, PTO_TILE(PTO_VEC, PTO_F32, 1, 16), first, second);
+    pto_merge_counts counts;
+    TMRGSORT(dst, &counts, PTO_TILE(PTO_VEC, PTO_F32, 1, 16), first, second);
     mark(first, 0, 4);
     mark(second, 0, 1);
     rig_run_flow();
