@@ -30,6 +30,7 @@ run_command() {
 check_command() {
     install_and_move
     run_command "$prefix"
+    test -f "$prefix/share/man/man1/ptosim.1"
 }
 
 check_find_package() {
