@@ -146,13 +146,16 @@ void task_finish(struct task *task)
 void task_log(const struct task *task, struct logged_task entry)
 {
     *(entry.blocks ? &host.log.launches : &host.log.copies) += 1;
-    if (host.log.tasks->len == MAX_LOGGED_TASKS)
-        return;
     entry.site = task->site;
     entry.stream = task->number;
     entry.start_cycle = task->start_cycle;
     entry.end_cycle = host_now();
-    g_array_append_val(host.log.tasks, entry);
+    if (host.log.tasks->len < MAX_LOGGED_TASKS)
+        g_array_append_val(host.log.tasks, entry);
+    const struct probes *probes = machine_probes(host.machine);
+    for (int i = 0; i < probes->count; i++)
+        if (probes->list[i]->task)
+            probes->list[i]->task(probes->list[i]->context, &entry);
 }
 
 /* ---- Waiting ---- */

@@ -3,6 +3,17 @@
 #include "sim/runtime/core.h"
 #include "sim/runtime/tensors.h"
 
+void tell_probes(const struct core *core, enum watch_moment moment, const struct record *record)
+{
+    const struct block *block = core->block;
+    const struct probes *probes = &core->machine->options.probes;
+    struct watched_block watched = {block->launch->number, block->index, block->launch->kind,
+                                    block->checked};
+    for (int i = 0; i < probes->count; i++)
+        if (probes->list[i]->watch[moment])
+            probes->list[i]->watch[moment](probes->list[i]->context, &watched, record);
+}
+
 static bool has_tensor(const struct op *op, bool scattered)
 {
     for (int i = 0; i < op->view_count; i++)
@@ -52,14 +63,14 @@ static void check_and_compute(struct core *core, const struct record *record)
 {
     struct block *block = core->block;
     const struct machine_options *options = &core->machine->options;
+    watch_record(core, WATCH_RUNNING, record);
     if (block->checked)
         check_run(block->checked, record);
     if (options->timing_only)
         skip_arithmetic(record);
     else if (record->op->compute && record->access_count)
         record->op->compute(record->op);
-    if (options->watcher && options->watcher->ran)
-        options->watcher->ran(block->index, record, options->watcher->context);
+    watch_record(core, WATCH_RAN, record);
 }
 
 static void execute_with_data(struct core *core, const struct record *record)

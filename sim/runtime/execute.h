@@ -4,17 +4,24 @@
 
 #include "sim/runtime/state.h"
 
+void tell_probes(const struct core *core, enum watch_moment moment, const struct record *record);
+
+static inline void watch_record(const struct core *core, enum watch_moment moment,
+                                const struct record *record)
+{
+    if (G_UNLIKELY(core->machine->watched_moments >> moment & 1))
+        tell_probes(core, moment, record);
+}
+
 /* For a RECORD_WORK. A fault sets the block's `stopped`. */
 void execute(struct core *core, const struct record *record);
 
 /* For any other record. */
 static inline void show_record(struct core *core, const struct record *record)
 {
-    const struct watcher *watcher = core->machine->options.watcher;
     if (core->block->checked)
         check_run(core->block->checked, record);
-    if (watcher && watcher->ran)
-        watcher->ran(core->block->index, record, watcher->context);
+    watch_record(core, WATCH_RAN, record);
 }
 
 #endif

@@ -29,6 +29,19 @@ static void interrupt_kernels(void *context)
     funlockfile(stdout);
 }
 
+static void start_probes(struct machine *machine)
+{
+    const struct probes *probes = &machine->options.probes;
+    for (int i = 0; i < probes->count; i++) {
+        const struct probe *probe = probes->list[i];
+        if (probe->start)
+            probe->start(probe->context);
+        for (int moment = 0; moment < WATCH_MOMENTS; moment++)
+            machine->watched_moments |= probe->watch[moment] ? 1U << moment : 0;
+        timing_observe(machine->timing, &probe->timing);
+    }
+}
+
 struct machine *machine_create(const struct device *device, const struct machine_options *options)
 {
     struct machine *machine = g_new0(struct machine, 1);
@@ -50,12 +63,18 @@ struct machine *machine_create(const struct device *device, const struct machine
                   options->limit_seconds > 0 ? options->limit_seconds : DEFAULT_LIMIT_SECONDS,
                   interrupt_kernels, machine);
     traps_install();
+    start_probes(machine);
     return machine;
 }
 
 const struct device *machine_device(const struct machine *machine)
 {
     return machine->device;
+}
+
+const struct probes *machine_probes(const struct machine *machine)
+{
+    return &machine->options.probes;
 }
 
 struct global_memory *machine_memory(const struct machine *machine)
@@ -87,6 +106,7 @@ void machine_launch(struct machine *machine, const struct launch_request *reques
     const struct device *device = machine->device;
     struct launch *launch = g_new0(struct launch, 1);
     launch->machine = machine;
+    launch->number = machine->launched++;
     launch->request = *request;
     launch->kind = request->kernel->kind;
     launch->seats = launch->kind == PTO_VECTOR ? device->vector_cores

@@ -4,19 +4,12 @@
 
 #include "sim/check/footprint.h"
 #include "sim/record/diagnostics.h"
+#include "sim/runtime/probe.h"
 #include "sim/timing/timing.h"
 
 #include <ptosim/launch.h>
 
 enum { MAX_BLOCKS = 1 << 20 };
-
-/* Sees each record as it is issued, and again after it has run. Either function may be NULL. They
- * run on the threads that run the blocks, one at a time for each block. */
-struct watcher {
-    void (*issued)(int64_t block, const struct record *record, void *context);
-    void (*ran)(int64_t block, const struct record *record, void *context);
-    void *context;
-};
 
 /* All zeros gives the defaults. */
 struct machine_options {
@@ -26,8 +19,8 @@ struct machine_options {
     /* How long a launch may go without ending a block or reaching new global memory. 0 is the
      * default, and infinity is no limit. */
     double limit_seconds;
-    bool trap_on_fault;            /* raises SIGTRAP at the first fault, for a debugger */
-    const struct watcher *watcher; /* or NULL */
+    bool trap_on_fault; /* raises SIGTRAP at the first fault, for a debugger */
+    struct probes probes;
 };
 
 /* The receiver owns all of it. */
@@ -58,6 +51,7 @@ struct machine *machine_create(const struct device *device, const struct machine
 void machine_destroy(struct machine *machine);
 
 const struct device *machine_device(const struct machine *machine);
+const struct probes *machine_probes(const struct machine *machine);
 struct global_memory *machine_memory(const struct machine *machine);
 struct timing *machine_timing(const struct machine *machine);
 

@@ -99,11 +99,9 @@ void queue_submit(struct core *core, const struct task *task)
 {
     struct block *block = core->block;
     const struct record *record = &task->record;
-    const struct watcher *watcher = core->machine->options.watcher;
     block->progressed = core->has_issued = true;
     core->budget--;
-    if (watcher && watcher->issued)
-        watcher->issued(block->index, record, watcher->context);
+    watch_record(core, WATCH_ISSUED, record);
     timing_issue(block->timed, record);
     if (!(block->held_lanes >> record->lane & 1) && is_ready(core, task))
         run(core, task);

@@ -25,8 +25,10 @@ struct machine {
     struct machine_options options;
     struct global_memory *memory;
     struct timing *timing;
-    struct checker *checker; /* NULL without checks */
+    struct checker *checker;  /* NULL without checks */
+    unsigned watched_moments; /* bit m is set if a probe watches moment m */
 
+    uint64_t launched;
     GPtrArray *launches; /* oldest first */
     GPtrArray *round;    /* the blocks of this parallel phase */
     bool serial;         /* no parallel phase is running */
@@ -44,6 +46,7 @@ struct machine {
 
 struct launch {
     struct machine *machine;
+    uint64_t number;
     struct launch_request request;
     pto_kernel_kind kind;
     struct launch_result result;

@@ -85,8 +85,8 @@ void copy_end_transfer(struct timing *timing, struct transfer *transfer)
 struct callback errand_finish(struct timing *timing, struct errand *errand)
 {
     struct callback done = errand->done;
-    if (errand->transfer.is_copy && timing->observer.copy)
-        timing->observer.copy(timing->observer.context, &errand->copy, errand->span);
+    if (errand->transfer.is_copy)
+        report_copy(timing, &errand->copy, errand->span);
     g_queue_unlink(&timing->open_errands, &errand->link);
     g_free(errand);
     return done;

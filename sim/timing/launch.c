@@ -164,9 +164,7 @@ void block_end(struct timed_block *block)
 {
     struct timed_launch *launch = block->launch;
     struct timing *timing = launch->timing;
-    if (timing->observer.block)
-        timing->observer.block(timing->observer.context, launch->number, block->index,
-                               core_index(block->core[0]), block->span);
+    report_block(block);
     for (int core = 0; core < block_cores(launch->kind); core++)
         release_core(block->core[core]);
     block->is_done = true;

@@ -161,6 +161,11 @@ enum event {
     EVENT_ERRAND_END
 };
 
+struct audience {
+    struct timing_observer observer;
+    double sample_cycle, sampled_busy_cycles[CHANNEL_COUNT];
+};
+
 struct timing {
     const struct device *device;
     double now;
@@ -178,8 +183,9 @@ struct timing {
     bool will_dispatch;
     double next_block_cycle; /* blocks start one at a time */
 
-    struct timing_observer observer;
-    double sample_cycle, sampled_busy_cycles[CHANNEL_COUNT];
+    int audience_count;
+    struct audience audience[MAX_OBSERVERS];
+    bool reports_records;
     struct traffic traffic;
 };
 
@@ -246,7 +252,10 @@ void report_sync(const struct timed_lane *lane, const struct queued *queued, dou
 /* An instruction whose end the lane's times have just taken in. `transfer` may be NULL. */
 void report_work(const struct timed_lane *lane, const struct queued *queued, const struct run *run,
                  const struct transfer *transfer, double memory_cycles);
-void report_sample(struct timing *timing);
+void report_block(const struct timed_block *block);
+void report_copy(const struct timing *timing, const struct copy *copy, struct timed_span span);
+/* To the observers that are due one, or else to all that take them. */
+void report_samples(struct timing *timing, bool if_due);
 
 /* ---- block.c ---- */
 

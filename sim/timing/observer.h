@@ -7,6 +7,8 @@
 
 struct copy;
 
+enum { MAX_OBSERVERS = 8 };
+
 /* Names a record of a launch. */
 struct record_id {
     int32_t block;

@@ -1,4 +1,4 @@
-/* Describing timed records and traffic to the observer. */
+/* Describing timed records and traffic to the observers. */
 #include "sim/record/signal.h"
 #include "sim/timing/model.h"
 
@@ -30,8 +30,12 @@ static struct timed_record describe(const struct timed_lane *lane, const struct 
 
 static void tell(const struct timed_lane *lane, const struct timed_record *record)
 {
-    const struct timing_observer *observer = &lane->core->timing->observer;
-    observer->record(observer->context, record);
+    const struct timing *timing = lane->core->timing;
+    for (int i = 0; i < timing->audience_count; i++) {
+        const struct timing_observer *observer = &timing->audience[i].observer;
+        if (observer->record)
+            observer->record(observer->context, record);
+    }
 }
 
 void report_work(const struct timed_lane *lane, const struct queued *queued, const struct run *run,
@@ -118,18 +122,48 @@ void report_sync(const struct timed_lane *lane, const struct queued *queued, dou
     tell(lane, &record);
 }
 
-void report_sample(struct timing *timing)
+void report_block(const struct timed_block *block)
 {
-    struct timed_span span = {timing->sample_cycle, timing->now};
+    const struct timing *timing = block->launch->timing;
+    for (int i = 0; i < timing->audience_count; i++) {
+        const struct timing_observer *observer = &timing->audience[i].observer;
+        if (observer->block)
+            observer->block(observer->context, block->launch->number, block->index,
+                            core_index(block->core[0]), block->span);
+    }
+}
+
+void report_copy(const struct timing *timing, const struct copy *copy, struct timed_span span)
+{
+    for (int i = 0; i < timing->audience_count; i++) {
+        const struct timing_observer *observer = &timing->audience[i].observer;
+        if (observer->copy)
+            observer->copy(observer->context, copy, span);
+    }
+}
+
+static void report_sample(const struct timing *timing, struct audience *audience)
+{
+    struct timed_span span = {audience->sample_cycle, timing->now};
     if (span.end_cycle == span.start_cycle)
         return;
     double load[CHANNEL_COUNT];
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++) {
         double busy_cycles = channel_busy_cycles(&timing->traffic.channel[kind], timing->now);
-        load[kind] =
-            (busy_cycles - timing->sampled_busy_cycles[kind]) / (span.end_cycle - span.start_cycle);
-        timing->sampled_busy_cycles[kind] = busy_cycles;
+        load[kind] = (busy_cycles - audience->sampled_busy_cycles[kind]) /
+                     (span.end_cycle - span.start_cycle);
+        audience->sampled_busy_cycles[kind] = busy_cycles;
     }
-    timing->sample_cycle = timing->now;
-    timing->observer.sample(timing->observer.context, span, load);
+    audience->sample_cycle = timing->now;
+    audience->observer.sample(audience->observer.context, span, load);
+}
+
+void report_samples(struct timing *timing, bool if_due)
+{
+    for (int i = 0; i < timing->audience_count; i++) {
+        struct audience *audience = &timing->audience[i];
+        double due_cycle = audience->sample_cycle + audience->observer.sample_cycles;
+        if (audience->observer.sample && (!if_due || timing->now >= due_cycle))
+            report_sample(timing, audience);
+    }
 }

@@ -21,7 +21,7 @@ struct timing *timing_create(const struct device *device)
 
 void timing_destroy(struct timing *timing)
 {
-    timing->observer = (struct timing_observer){0};
+    timing->audience_count = 0;
     for (struct timed_launch *launch; (launch = g_queue_peek_head(&timing->launches));)
         profile_destroy(timing_close_launch(launch));
     for (struct errand *errand; (errand = g_queue_peek_head(&timing->open_errands));)
@@ -38,7 +38,9 @@ void timing_destroy(struct timing *timing)
 
 void timing_observe(struct timing *timing, const struct timing_observer *observer)
 {
-    timing->observer = *observer;
+    g_assert(timing->audience_count < MAX_OBSERVERS);
+    timing->audience[timing->audience_count++].observer = *observer;
+    timing->reports_records |= observer->record != NULL;
 }
 
 double timing_now(const struct timing *timing)
@@ -55,9 +57,8 @@ static void move_clock(struct timing *timing, double cycle)
 /* Only at events whose times do not depend on batching. */
 static void sample_if_due(struct timing *timing)
 {
-    const struct timing_observer *observer = &timing->observer;
-    if (observer->sample && timing->now >= timing->sample_cycle + observer->sample_cycles)
-        report_sample(timing);
+    if (timing->audience_count)
+        report_samples(timing, true);
 }
 
 static void step_traffic(struct timing *timing)
@@ -98,8 +99,7 @@ static void call_back(struct timing *timing, enum event event, void *subject)
 {
     struct callback callback = event == EVENT_LAUNCH_END ? ((struct timed_launch *)subject)->done
                                                          : errand_finish(timing, subject);
-    if (timing->observer.sample)
-        report_sample(timing);
+    report_samples(timing, false);
     if (callback.function)
         callback.function(callback.context);
 }

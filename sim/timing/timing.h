@@ -25,7 +25,7 @@ struct callback {
 struct timing *timing_create(const struct device *device);
 void timing_destroy(struct timing *timing);
 
-/* Before anything runs. The observer is copied. */
+/* Before anything runs. The observer is copied, and joins any earlier ones. */
 void timing_observe(struct timing *timing, const struct timing_observer *observer);
 
 double timing_now(const struct timing *timing);

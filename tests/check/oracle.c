@@ -27,7 +27,7 @@ struct lane_notes {
 };
 
 struct oracle {
-    struct watcher watcher;
+    struct probe probe;
     GMutex lock;
     GPtrArray *nodes, *run;
     GArray *uses;
@@ -161,8 +161,10 @@ static void note_sync(struct oracle *oracle, struct node *node, const struct rec
         lane->gate = node;
 }
 
-static void on_issued(int64_t block, const struct record *record, void *context)
+static void on_issued(void *context, const struct watched_block *watched,
+                      const struct record *record)
 {
+    int64_t block = watched->index;
     struct oracle *oracle = context;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
     struct node *node = add_node(oracle, block, record->lane, record->site);
@@ -173,8 +175,9 @@ static void on_issued(int64_t block, const struct record *record, void *context)
         note_sync(oracle, node, record);
 }
 
-static void on_ran(int64_t block, const struct record *record, void *context)
+static void on_ran(void *context, const struct watched_block *watched, const struct record *record)
 {
+    int64_t block = watched->index;
     struct oracle *oracle = context;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
     struct node *node = g_queue_pop_head(&notes_of(oracle, block, record->lane)->unrun);
@@ -202,7 +205,8 @@ static void on_ran(int64_t block, const struct record *record, void *context)
 struct oracle *oracle_create(void)
 {
     struct oracle *oracle = g_new0(struct oracle, 1);
-    oracle->watcher = (struct watcher){on_issued, on_ran, oracle};
+    oracle->probe = (struct probe){.watch = {[WATCH_ISSUED] = on_issued, [WATCH_RAN] = on_ran},
+                                   .context = oracle};
     oracle->nodes = g_ptr_array_new_with_free_func(free_node);
     oracle->run = g_ptr_array_new();
     oracle->uses = g_array_new(false, false, sizeof(struct use));
@@ -223,9 +227,9 @@ void oracle_destroy(struct oracle *oracle)
     g_free(oracle);
 }
 
-const struct watcher *oracle_watcher(struct oracle *oracle)
+const struct probe *oracle_probe(struct oracle *oracle)
 {
-    return &oracle->watcher;
+    return &oracle->probe;
 }
 
 /* ---- Judging ---- */

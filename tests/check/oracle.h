@@ -18,7 +18,7 @@ struct oracle *oracle_create(void);
 void oracle_destroy(struct oracle *oracle);
 
 /* For machine_options. */
-const struct watcher *oracle_watcher(struct oracle *oracle);
+const struct probe *oracle_probe(struct oracle *oracle);
 
 /* Every `struct oracle_race` of the one launch that it has watched since the last call. */
 GArray *oracle_take_races(struct oracle *oracle, const struct sync_rules *rules);

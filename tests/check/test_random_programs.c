@@ -286,7 +286,7 @@ static const struct launch_result *run_drawn_program(pto_tensor matrix)
 static void compare_with_oracle(const char *device, struct machine_options options, int programs)
 {
     struct oracle *oracle = oracle_create();
-    options.watcher = oracle_watcher(oracle);
+    probes_add(&options.probes, oracle_probe(oracle));
     start_machine_with(device, NULL, options);
     pto_tensor matrix = new_tensor(PTO_F32, MATRIX_SIDE, MATRIX_SIDE);
     int clean = 0, racy = 0;
