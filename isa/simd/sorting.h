@@ -4,10 +4,21 @@
 #define ISA_SIMD_SORTING_H
 
 #include "isa/level.h"
-
-#include <ptosim/types.h>
+#include "isa/op.h"
 
 enum { RUN_LENGTH = 32, RECORD_BYTES = 8, MOST_LISTS = 4, MOST_RECORDS = UINT16_MAX };
+
+/* For the reference. */
+#define RECORDS \
+    "A record takes 8 bytes: the value, zeros up to byte 4, then a u32 index. So it is 2 columns " \
+    "of f32 or 4 of f16. The largest value comes first. The hardware's place for a NaN is not " \
+    "established: here NaNs come last, and -0 ties with +0. All tiles are row-major. "
+
+/* Columns of a tile of records. */
+static inline int32_t record_cols(const struct op *op)
+{
+    return RECORD_BYTES * 8 / dtype_bits(op->dtype);
+}
 
 /* Values of f32 or f16, and their indices. */
 struct run {
