@@ -23,7 +23,8 @@ include(cmake/generate.cmake)
 include(cmake/levels.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS memory/*.c isa/*.c sim/*.c)
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS sim/cli/*.c sim/case/*.c sim/report/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS sim/cli/*.c sim/case/*.c sim/explain/*.c
+     sim/report/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*/*.c)
 file(GLOB device_files CONFIGURE_DEPENDS configs/*.yaml)
 list(FILTER kernel_sources EXCLUDE REGEX "reference\\.c$")

@@ -53,3 +53,20 @@ int op_add_hidden_scratch(struct op *op)
     view_lay_out_tile(view);
     return op->view_count++;
 }
+
+int op_list_accesses(const struct op *op, struct access *accesses)
+{
+    int count = op->access_count;
+    unsigned listed = 0;
+    memcpy(accesses, op->access, (size_t)count * sizeof *accesses);
+    for (int i = 0; i < count; i++)
+        listed |= 1U << accesses[i].view;
+    for (int i = 0; op->locate && i < op->view_count; i++) {
+        const struct view *view = &op->view[i];
+        if (!(listed >> i & 1) && view->capacity_rows && view->capacity_cols)
+            accesses[count++] = (struct access){.region = view_capacity_region(view),
+                                                .space = view->space,
+                                                .mode = i == 0 ? ACCESS_WRITE : ACCESS_READ};
+    }
+    return count;
+}

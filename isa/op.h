@@ -91,6 +91,10 @@ static inline bool op_has(const struct op *op, enum option_group group, enum pto
 /* As the form names it. */
 const char *op_operand_name(const struct op *op, int operand);
 
+/* All that the op may touch, before it runs: one with `locate` may go anywhere in the operands that
+ * it does not list. `accesses` has room for MAX_ACCESSES + MAX_VIEWS. Returns how many. */
+int op_list_accesses(const struct op *op, struct access *accesses);
+
 /* ---- For a family's prepare: what the instruction touches, and the work it does ---- */
 
 /* Empty regions are dropped, and an op without accesses is not computed. */

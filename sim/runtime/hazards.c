@@ -136,28 +136,10 @@ void auto_sync_note_scalar(struct core *core, const struct access *access)
     add_hazard(core->auto_sync, &hazard);
 }
 
-/* Where an op with `locate` goes is not known yet, so it may be anywhere in its operands. */
-static int list_accesses(const struct op *op, struct access *accesses)
-{
-    int count = op->access_count;
-    unsigned listed = 0;
-    memcpy(accesses, op->access, (size_t)count * sizeof *accesses);
-    for (int i = 0; i < count; i++)
-        listed |= 1U << accesses[i].view;
-    for (int i = 0; op->locate && i < op->view_count; i++) {
-        const struct view *view = &op->view[i];
-        if (!(listed >> i & 1) && view->capacity_rows && view->capacity_cols)
-            accesses[count++] = (struct access){.region = view_capacity_region(view),
-                                                .space = view->space,
-                                                .mode = i == 0 ? ACCESS_WRITE : ACCESS_READ};
-    }
-    return count;
-}
-
 void auto_sync_order(struct core *core, const struct op *op, pto_event done)
 {
     struct access accesses[MAX_ACCESSES + MAX_VIEWS];
-    int count = list_accesses(op, accesses);
+    int count = op_list_accesses(op, accesses);
     auto_sync_wait(core, op->pipe, accesses, count, 0);
     for (int i = 0; i < count; i++) {
         struct hazard hazard = hazard_of(&accesses[i], op->pipe, done.position);
