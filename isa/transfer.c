@@ -94,11 +94,11 @@ static bool check_a2a3_limits(const struct op *op, const struct view *tile,
                beyond_field(op, "elements in its stride", tensor->pitch / size, MAX_FRACTAL_STRIDE,
                             fault);
     }
-    bool one_burst = lines == 1 || (tensor->pitch == bytes && tile->pitch == bytes);
-    if (!one_burst && !tensor->scattered && lines > MAX_BURSTS)
-        return beyond_field(op, lines_name, lines, MAX_BURSTS, fault);
-    bool may_be_ragged =
-        tile->space != (enum space)PTO_MAT || (lines == 1 && tile == &op->view[DST]);
+    bool is_load = tile == &op->view[DST], in_mat = tile->space == (enum space)PTO_MAT;
+    int64_t bursts = is_load && !in_mat ? lines : MIN(lines, tensor->shape[by_rows ? 3 : 4]);
+    if (bursts > MAX_BURSTS)
+        return beyond_field(op, lines_name, bursts, MAX_BURSTS, fault);
+    bool may_be_ragged = !in_mat || (lines == 1 && is_load);
     return may_be_ragged || (bytes | (lines > 1 ? tensor->pitch : 0)) % BLOCK_BYTES == 0 ||
            fault_set(fault, FAULT_ALIGNMENT,
                      "gm's %s take %" PRId64 " bytes, %" PRId64 " apart; to and from a plain "

@@ -281,12 +281,6 @@ static bool prepare_store(struct op *op, struct fault *fault)
     return true;
 }
 
-static void flow_nothing(const struct op *op, const struct op *marks)
-{
-    (void)op;
-    (void)marks;
-}
-
 static bool prepare_prefetch(struct op *op, struct fault *fault)
 {
     const struct view *dst = &op->view[DST], *gm = &op->view[SRC];
@@ -300,7 +294,6 @@ static bool prepare_prefetch(struct op *op, struct fault *fault)
     op_access_region(op, DST, region_span(room.start, MIN(region_end(&room) - room.start, bytes)),
                      ACCESS_WRITE | ACCESS_CLOBBER);
     add_path(op, dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT : UNIT_GM_TO_VEC, gm);
-    op->flow = flow_nothing;
     return true;
 }
 
@@ -313,7 +306,6 @@ static bool prepare_background_prefetch(struct op *op, struct fault *fault)
         return fault_set(fault, FAULT_SHAPE, "gm has gaps between its rows; it must be contiguous");
     op_access(op, 0, ACCESS_READ);
     add_path(op, UNIT_PREFETCH, gm);
-    op->flow = flow_nothing;
     return true;
 }
 
