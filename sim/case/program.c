@@ -183,14 +183,20 @@ static void warn_of_idle_defines(const struct loader *loader)
     }
 }
 
-struct program *program_load(const struct case_file *spec, bool with_reference, GString *warnings,
-                             GError **error)
+struct program *program_create(const struct case_file *spec)
 {
-    g_autoptr(program_code) program = g_new(struct program, 1);
+    struct program *program = g_new(struct program, 1);
     *program = (struct program){.launches = g_new0(struct bound_launch, spec->launches->len),
                                 .launch_count = spec->launches->len,
                                 .numbers = g_new0(struct number, spec->arguments->len),
                                 .identity = g_string_new(NULL)};
+    return program;
+}
+
+struct program *program_load(const struct case_file *spec, bool with_reference, GString *warnings,
+                             GError **error)
+{
+    g_autoptr(program_code) program = program_create(spec);
     g_autoptr(GHashTable) by_source = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(files, g_strdup(spec->path));

@@ -32,7 +32,8 @@ void program_free(struct program *program);
 typedef struct program program_code; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(program_code, program_free)
 
-/* The part of program_load that checks and packs the arguments, once the kernels are known. */
+/* Its first step, and the one that checks and packs the arguments once the kernels are known. */
+struct program *program_create(const struct case_file *spec);
 bool program_bind(struct program *program, const struct case_file *spec, GError **error);
 
 #endif
