@@ -117,7 +117,8 @@ static void print_pipes(const struct instruction *row)
     print_field("Pipe", text->str);
 }
 
-static void print_entry(const struct instruction *row)
+/* `whole` adds the constraints that the row shares with its family. */
+static void print_entry(const struct instruction *row, bool whole)
 {
     const struct forms *forms = instruction_forms(row);
     g_autoptr(GString) calls = g_string_new(NULL);
@@ -133,7 +134,7 @@ static void print_entry(const struct instruction *row)
         printf("%s\n", calls->str);
     print_field("Meaning", row->meaning);
     print_field("Constraints", row->constraints);
-    if (!as_markdown)
+    if (whole)
         print_field(row->constraints ? "" : "Constraints", row->family->constraints);
     print_options(groups);
     print_types(row);
@@ -144,8 +145,6 @@ static int by_family(const void *first, const void *second)
 {
     const struct instruction *a = *(void *const *)first, *b = *(void *const *)second;
     int order = strcmp(a->family->name, b->family->name);
-    if (!order)
-        order = g_strcmp0(a->family->constraints, b->family->constraints);
     return order ? order : strcmp(a->mnemonic, b->mnemonic);
 }
 
@@ -179,23 +178,32 @@ static void print_contents(const GPtrArray *rows)
     puts("|");
 }
 
+/* Families with different constraints may share a heading. */
+static const char *common_constraints(const GPtrArray *rows, guint first)
+{
+    const char *common = ((const struct instruction *)rows->pdata[first])->family->constraints;
+    for (guint i = first + 1; i < rows->len && !starts_family(rows, i); i++)
+        if (g_strcmp0(common, ((const struct instruction *)rows->pdata[i])->family->constraints))
+            return NULL;
+    return common;
+}
+
 static void print_page(const GPtrArray *rows)
 {
     fputs(introduction, stdout);
     print_contents(rows);
-    const char *shared = NULL;
+    const char *common = NULL;
     for (guint i = 0; i < rows->len; i++) {
         const struct instruction *row = rows->pdata[i];
-        bool changed = g_strcmp0(shared, row->family->constraints) != 0;
-        shared = row->family->constraints;
-        if (!starts_family(rows, i) && !changed) {
-            print_entry(row);
-            continue;
+        if (starts_family(rows, i)) {
+            printf("\n## %s\n", row->family->name);
+            if ((common = common_constraints(rows, i))) {
+                putchar('\n');
+                print_escaped(common);
+                putchar('\n');
+            }
         }
-        printf("\n## %s\n%s", row->family->name, shared ? "\n" : "");
-        print_escaped(shared ? shared : "");
-        fputs(shared ? "\n" : "", stdout);
-        print_entry(row);
+        print_entry(row, !common);
     }
 }
 
@@ -204,7 +212,7 @@ static enum exit_status explain(const char *mnemonic, GError **error)
     g_autofree char *upper = g_ascii_strup(mnemonic, -1);
     const struct instruction *row = instruction_find(upper);
     if (row) {
-        print_entry(row);
+        print_entry(row, true);
         return STATUS_RIGHT;
     }
     g_autofree const char **names = g_new0(const char *, instruction_count() + 1);

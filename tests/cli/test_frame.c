@@ -94,3 +94,11 @@ TEST(new_never_overwrites)
     assert_false(file_exists("mine/case.yaml"));
     assert_refused(ptosim("new", "mine/kernel.c/below"), "cannot make this folder");
 }
+
+TEST(the_instruction_reference_is_not_stale)
+{
+    const char *page = assert_status(ptosim("isa", "--markdown"), 0)->out;
+    assert_contains(page, "\n### TADD\n");
+    if (!g_str_equal(page, read_text(SOURCE_DIR "/docs/instructions.md")))
+        fail_msg("run: ptosim isa --markdown > docs/instructions.md");
+}
