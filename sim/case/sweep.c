@@ -68,8 +68,12 @@ static struct case_file *load_point(const struct sweep *sweep, size_t number, GE
 
 bool sweep_may_write(const struct sweep *sweep, const char *path, GError **error)
 {
-    g_autoptr(case_file) spec = load_point(sweep, 0, NULL);
-    return !spec || case_may_write(spec, path, error);
+    for (size_t number = 0; number < sweep_size(sweep); number++) {
+        g_autoptr(case_file) spec = load_point(sweep, number, NULL);
+        if (spec)
+            return case_may_write(spec, path, error);
+    }
+    return true;
 }
 
 static char *fingerprint(const struct case_file *spec, const struct program *program,

@@ -22,7 +22,8 @@ static void assert_refused(const char *text, const char *message)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(case_file) spec = parse(text, &(struct case_overrides){0}, &error);
-    assert_contains(error ? error->message : text, message);
+    assert_null(spec);
+    assert_contains(error->message, message);
 }
 
 TEST(a_bare_case_takes_the_defaults)

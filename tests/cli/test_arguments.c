@@ -119,7 +119,7 @@ static const char references[] =
     "void reference(const pto_case *c) { scale_by(c, pto_number(c, \"factor\"), 0); }\n"
     "void wrong(const pto_case *c) { scale_by(c, 2, 0); }\n"
     "void outside(const pto_case *c) { scale_by(c, 2, 1); }\n"
-    "void crashes(const pto_case *c) { *(volatile int *)8 = 0; }\n"
+    "void crashes(const pto_case *c) { int *volatile none = 0; *none = 0; }\n"
     "void exits(const pto_case *c) { exit(0); }\n"
     "void idle(const pto_case *c) {}\n"
     "void misspells(const pto_case *c) { pto_integer(c, \"facter\"); }\n"

@@ -42,7 +42,7 @@ TEST(sweep_refuses_bad_plans)
     assert_refused(ptosim("sweep", ".", "-DA=1", "-DA=2"), "given twice");
     assert_refused(ptosim("sweep", ".", "--set=clock_mhz"), "KEY=A,B,C");
     assert_refused(ptosim("sweep", ".", "-DA=1", "--shard=0/4"), "I from 1 to N");
-    assert_refused(ptosim("sweep", ".", "-DA=1", "--csv=want.bin"), "not overwritten");
+    assert_refused(ptosim("sweep", ".", "--blocks=0,1", "--csv=want.bin"), "not overwritten");
     assert_refused(ptosim("sweep", ".", "--set=clock=1,2", "--csv=p.csv"), "`clock_mhz`");
     assert_false(file_exists("p.csv"));
     assert_status(ptosim("sweep", ".", "--blocks=1,2", "-DRACY"), 3);

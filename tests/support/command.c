@@ -73,6 +73,16 @@ bool file_exists(const char *path)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+/* The address sanitizer prints this in each run that starts a kernel. */
+static char *without_sanitizer_notice(char *text)
+{
+    g_autoptr(GRegex) notice =
+        g_regex_new("==\\d+==WARNING: ASan doesn't fully.*\n", G_REGEX_RAW, 0, NULL);
+    char *rest = g_regex_replace_literal(notice, text, -1, 0, "", 0, NULL);
+    g_free(text);
+    return rest;
+}
+
 const struct outcome *run_program(const char *const *arguments)
 {
     static struct outcome last;
@@ -82,6 +92,7 @@ const struct outcome *run_program(const char *const *arguments)
     assert_true(g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
                              &next.out, &next.err, &ending, NULL));
     next.status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+    next.err = without_sanitizer_notice(next.err);
     g_free(last.out);
     g_free(last.err);
     last = next;
