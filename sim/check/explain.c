@@ -207,8 +207,8 @@ static void explain_origin(const struct checked_block *block, const struct origi
         diagnostic->other_message =
             g_strdup_printf("they come from here: %s reads bytes of %s that were never written",
                             who.text, origin->operand);
-        diagnostic->mend = g_strdup_printf(
-            "write those bytes first, or leave them out of the valid region at line %d", line);
+        diagnostic->mend = g_strdup("write those bytes first, or keep them out of the result with "
+                                    "a smaller valid region");
     }
 }
 

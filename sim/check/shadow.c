@@ -131,7 +131,7 @@ static uint64_t find_mark(const uint8_t *marks, uint64_t start, uint64_t end)
     return start;
 }
 
-bool shadow_find(const struct shadow *shadow, const struct region *region, uint8_t *origin)
+bool shadow_find(const struct shadow *shadow, const struct region *region, uint64_t *address)
 {
     FOR_EACH_RUN (start, region)
         for (uint64_t at = start, end = start + region->run_bytes, next; at < end; at = next) {
@@ -142,11 +142,16 @@ bool shadow_find(const struct shadow *shadow, const struct region *region, uint8
                              : state == UNDEFINED ? at
                                                   : next;
             if (found < next) {
-                *origin = shadow->origin[found / GRANULE_BYTES];
+                *address = found;
                 return true;
             }
         }
     return false;
+}
+
+uint8_t shadow_origin(const struct shadow *shadow, uint64_t address)
+{
+    return shadow->origin[address / GRANULE_BYTES];
 }
 
 void shadow_expand(struct shadow *shadow, const struct region *region)

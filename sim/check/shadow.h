@@ -21,8 +21,9 @@ void shadow_free(struct shadow *shadow);
 
 void shadow_define(struct shadow *shadow, const struct region *region);
 void shadow_undefine(struct shadow *shadow, const struct region *region, uint8_t origin);
-/* Whether a bit of the region is undefined, and the origin of the first. */
-bool shadow_find(const struct shadow *shadow, const struct region *region, uint8_t *origin);
+/* Whether a bit of the region is undefined, and the address of the first. */
+bool shadow_find(const struct shadow *shadow, const struct region *region, uint64_t *address);
+uint8_t shadow_origin(const struct shadow *shadow, uint64_t address);
 
 /* Makes the marks stand for the region, so that they can be read and changed. */
 void shadow_expand(struct shadow *shadow, const struct region *region);

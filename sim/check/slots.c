@@ -24,10 +24,19 @@ static bool introduce(struct region_node *node, void *context)
     return true;
 }
 
+static struct slot *new_slot(void)
+{
+    enum { FIRST_ROOM = 4 };
+    struct slot *slot = g_new0(struct slot, 1);
+    slot->stamp_room = FIRST_ROOM;
+    slot->stamps = g_new(struct stamp, FIRST_ROOM);
+    return slot;
+}
+
 static struct slot *add_slot(struct slots *slots, const struct access *access,
                              const struct view *tile)
 {
-    struct slot *slot = slots->spare ? slots->spare : g_new0(struct slot, 1);
+    struct slot *slot = slots->spare ? slots->spare : new_slot();
     slots->spare = slot->next;
     slot->next = slots->live;
     slots->live = slot;
@@ -57,7 +66,7 @@ struct slot *slots_find_or_add(struct slots *slots, const struct access *access,
 struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind)
 {
     if (slot->stamp_count == slot->stamp_room) {
-        slot->stamp_room = MAX(2 * slot->stamp_room, 4);
+        slot->stamp_room *= 2;
         slot->stamps = g_renew(struct stamp, slot->stamps, slot->stamp_room);
     }
     slot->stamps[slot->stamp_count] = (struct stamp){.kind = kind};

@@ -110,9 +110,10 @@ static void report_on_chip(struct checked_block *block, const struct access *acc
                            const struct stamp *stamp, const char *index)
 {
     struct shadow *shadow = shadow_of(block, access->space);
-    uint8_t origin = NEVER_WRITTEN;
-    if (!shadow_find(shadow, &access->region, &origin))
+    uint64_t first = 0;
+    if (!shadow_find(shadow, &access->region, &first))
         return;
+    uint8_t origin = shadow_origin(shadow, first);
     shadow_expand(shadow, &access->region);
     explain_undefined(block, stamp, access, marks_survey(shadow->marks, 0, &access->region), index,
                       origin == NEVER_WRITTEN ? NULL : &block->chip->undefined.origin[origin]);
@@ -141,7 +142,8 @@ struct step {
     const struct record *record;
     struct slot *const *slots;
     const struct stamp *stamp;
-    uint8_t origin; /* of the first undefined source */
+    uint8_t origin; /* NEVER_WRITTEN while no source is undefined */
+    uint64_t origin_depth;
     struct op marks;
 };
 
@@ -157,11 +159,11 @@ static bool is_result(const struct access *access)
 
 static bool is_defined(struct checked_block *block, const struct access *access, struct slot *slot)
 {
-    uint8_t origin = NEVER_WRITTEN;
+    uint64_t first = 0;
     if (!slot)
         return is_surely_defined(block, access);
     if (!slot->defined)
-        slot->defined = !shadow_find(shadow_of(block, slot->space), &access->region, &origin);
+        slot->defined = !shadow_find(shadow_of(block, slot->space), &access->region, &first);
     return slot->defined;
 }
 
@@ -260,17 +262,29 @@ static const char *index_name(const struct op *op, const struct access *access)
                                                                                           : NULL;
 }
 
+/* A result has one origin. Harmless padding lies at a source's end, so the source whose undefined
+ * bytes start soonest is blamed. */
+static bool is_likeliest_cause(struct step *step, const struct access *access, uint64_t first)
+{
+    uint64_t depth = first - access->region.start;
+    if (step->origin != NEVER_WRITTEN && depth >= step->origin_depth)
+        return false;
+    step->origin_depth = depth;
+    return true;
+}
+
 static void mark_tile(struct step *step, const struct access *access, const struct slot *slot)
 {
     struct shadow *shadow = shadow_of(step->block, access->space);
     const struct op *op = step->record->op;
     shadow_expand(shadow, &access->region);
-    uint8_t origin = NEVER_WRITTEN;
-    if (!is_source(access) || slot->defined || !shadow_find(shadow, &access->region, &origin))
+    uint64_t first = 0;
+    if (!is_source(access) || slot->defined || !shadow_find(shadow, &access->region, &first))
         return;
     if (index_name(op, access))
         report_on_chip(step->block, access, step->stamp, index_name(op, access));
-    if (step->origin == NEVER_WRITTEN)
+    uint8_t origin = shadow_origin(shadow, first);
+    if (is_likeliest_cause(step, access, first))
         step->origin = origin ? origin : new_origin(step, ORIGIN_UNWRITTEN, access);
 }
 
@@ -285,7 +299,7 @@ static void mark_tensor(struct step *step, const struct access *access)
     if (index || is_result(access)) {
         explain_undefined(step->block, step->stamp, access, bytes, index, NULL);
         clear_marks(marks_of(step, access), &access->region);
-    } else if (step->origin == NEVER_WRITTEN) {
+    } else if (is_likeliest_cause(step, access, bytes.first)) {
         step->origin = new_origin(step, ORIGIN_GLOBAL, access);
     }
 }

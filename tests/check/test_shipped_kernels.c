@@ -130,7 +130,9 @@ static void judge_launch(void *stream)
 static void run_and_compare(void)
 {
     g_array_set_size(races, 0);
-    host_start(device, &(struct machine_options){.threads = 1, .watcher = oracle_watcher(oracle)});
+    struct machine_options options = {.threads = 1};
+    probes_add(&options.probes, oracle_probe(oracle));
+    host_start(device, &options);
     call_kernel();
     g_autofree char *problem = oracle_disagreement(races, &host_log()->diagnostics);
     aclFinalize();

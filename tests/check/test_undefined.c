@@ -46,6 +46,23 @@ TEST(scratch_is_undefined_after_use_on_a_device_that_uses_it)
     assert_clean(RUN_KERNEL(keep_data_in_scratch, 1, new_tensor(PTO_F32, 8, 64)));
 }
 
+PTO_KERNEL(add_scratch_to_a_padded_tile, PTO_VECTOR, (pto_tensor, out))
+{
+    pto_tile padded = F32_TILE(8, 64), scratch = F32_TILE(8, 64), powers = F32_TILE(8, 64);
+    pto_auto_sync();
+    TEXPANDS(pto_valid(padded, 8, 40), 1.0f);
+    TPOWS(powers, padded, 2.0f, scratch);
+    TADD(powers, padded, scratch);
+    TSTORE(out, pto_valid(powers, 8, 40));
+}
+
+TEST(harmless_padding_does_not_take_the_blame_from_scratch)
+{
+    start_machine("a2a3");
+    assert_only(RUN_KERNEL(add_scratch_to_a_padded_tile, 1, new_tensor(PTO_F32, 8, 40)),
+                FAULT_UNDEFINED, SEVERITY_ERROR, "leaves tmp undefined");
+}
+
 PTO_KERNEL(copy_rows, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (pto_option, atomic))
 {
     pto_tile row = F32_TILE(1, 64);
