@@ -171,6 +171,12 @@ struct case_file *case_from_yaml(struct yaml_tree *tree, const struct case_overr
 struct case_file *case_load(const char *path, const struct case_overrides *overrides,
                             GError **error)
 {
+    if (g_str_has_suffix(path, ".c")) {
+        file_fail(error, path,
+                  "this is C; give the case file that names it as `source` (`ptosim new NAME` "
+                  "writes one)");
+        return NULL;
+    }
     /* A folder stands for the case that `ptosim new` puts in it. */
     g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
                                 ? g_build_filename(path, "case.yaml", NULL)

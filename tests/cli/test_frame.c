@@ -31,6 +31,7 @@ TEST(mistakes_get_the_nearest_name)
     assert_refused(ptosim("rnu"), "did you mean `run`?");
     assert_refused(ptosim("run", "case.yaml", "--devcie=a5"), "did you mean `--device`?");
     assert_refused(ptosim("run"), "too few operands");
+    assert_refused(ptosim("run", "kernel.c"), "give the case file");
     assert_refused(ptosim("run", "a", "b"), "too many operands");
     assert_refused(ptosim("run", "a", "--device"), "--device");
     assert_refused(ptosim("run", "a", "--threads", "0"), "--threads must be");
