@@ -5,13 +5,15 @@
 
 void tell_probes(const struct core *core, enum watch_moment moment, const struct record *record)
 {
-    const struct block *block = core->block;
+    struct block *block = core->block;
     const struct probes *probes = &core->machine->options.probes;
     struct watched_block watched = {block->launch->number, block->index, block->launch->kind,
                                     block->checked};
-    for (int i = 0; i < probes->count; i++)
+    for (int i = 0; i < probes->count; i++) {
+        watched.notes = &block->probe_notes[i];
         if (probes->list[i]->watch[moment])
             probes->list[i]->watch[moment](probes->list[i]->context, &watched, record);
+    }
 }
 
 static bool has_tensor(const struct op *op, bool scattered)

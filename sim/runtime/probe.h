@@ -12,6 +12,7 @@ struct watched_block {
     int64_t index;
     pto_kernel_kind kind;
     struct checked_block *checked; /* NULL without the checker */
+    void **notes;                  /* for the probe's own use; it starts as NULL in each block */
 };
 
 enum watch_moment {

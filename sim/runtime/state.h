@@ -103,6 +103,7 @@ struct block {
     int64_t index;
     struct timed_block *timed;
     struct checked_block *checked;
+    void *probe_notes[MAX_OBSERVERS];
     struct diagnostics diagnostics;
     struct buffers *buffers;
     struct signal_pool signals;
