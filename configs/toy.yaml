@@ -45,7 +45,7 @@ scalar:
   miss_cycles: 100
   flush_cycles: 100
 
-flags: {pipe_cycles: 5, block_cycles: 100, chip_cycles: 500}
+flags: {pipe_cycles: 5, block_cycles: 100, chip_cycles: 500, wait_cycles: 0}
 
 vector:
   repeat_bytes: 256

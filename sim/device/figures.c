@@ -25,6 +25,7 @@ static const struct key scalar_keys[] = {
 static const struct key flag_keys[] = {CYCLES("pipe_cycles", struct flag_figures, pipe_cycles),
                                        CYCLES("block_cycles", struct flag_figures, block_cycles),
                                        CYCLES("chip_cycles", struct flag_figures, chip_cycles),
+                                       CYCLES("wait_cycles", struct flag_figures, wait_cycles),
                                        {0}};
 
 static const struct key bank_keys[] = {

@@ -20,6 +20,7 @@ struct scalar_figures {
 
 struct flag_figures {
     double pipe_cycles, block_cycles, chip_cycles;
+    double wait_cycles;
 };
 
 struct unit_figures {

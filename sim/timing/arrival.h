@@ -12,7 +12,7 @@ struct arrival {
     double overlap_cycle;       /* of a unit flag: when the instruction before the set got going */
     struct timed_lane *waiters; /* that wait for more sets */
     int32_t sets;
-    /* The set that arrives last; kept only for an observer. */
+    /* The set that arrives last; kept only where an observer may ask. */
     int32_t block, lane;
     uint32_t sequence;
 };

@@ -79,8 +79,9 @@ static bool push_pieces(struct fifo *pieces, const struct record *record, const 
     const struct access *end = record->accesses + record->access_count;
     for (const struct access *access = record->accesses; access < end; access++) {
         if (access->space == SPACE_GM)
-            push_piece(pieces,
-                       (struct piece){access->allocation, access->region, use_of(access, op)});
+            push_piece(pieces, (struct piece){
+                                   access->allocation, access->region, use_of(access, op),
+                                   .in_background = op && op->work.pass[0].unit == UNIT_PREFETCH});
     }
     if ((size_t)(pieces->end - pieces->first) == before)
         return false;

@@ -44,7 +44,7 @@ void core_start(struct timed_core *core, struct timed_block *block, int place)
     core->program = &block->program[place];
     core->lines = &block->launch->lines;
     core->place = place;
-    core->is_observed = timing->reports_records;
+    core->observers = observers_of(block);
     core->is_hungry = true;
     core->has_ended = false;
     core->issued = 0;

@@ -15,9 +15,14 @@ static int64_t divide_up(int64_t count, int64_t by)
     return (count + by - 1) / by;
 }
 
-/* Whether each operand's rows follow one another, so that repeats can run on across them. */
-static bool rows_join(const struct op *op, const struct pass *pass)
+/* Repeats run on across rows that follow one another in each operand. Where instructions are
+ * made of passes, one with two sources gives each short row a repeat of its own all the same. */
+static bool rows_join(const struct op *op, const struct pass *pass, int64_t repeat_cols)
 {
+    bool has_two_sources = op->access_count > 2;
+    if (pass->unit == UNIT_REDUCE ||
+        (pass->cols < repeat_cols && has_two_sources && op->rules->multi_pass))
+        return false;
     unsigned views = pass->reads | pass->writes;
     for (unsigned rest = views; rest; rest &= rest - 1) {
         const struct view *view = &op->view[__builtin_ctz(rest)];
@@ -27,13 +32,24 @@ static bool rows_join(const struct op *op, const struct pass *pass)
     return views != 0;
 }
 
+/* A pass over a whole column-major tile goes along its columns. */
+static struct pass along_lines(const struct op *op, struct pass pass)
+{
+    const struct view *view = pass.reads ? &op->view[__builtin_ctz(pass.reads)] : NULL;
+    if (view && view->layout == PTO_DN && view->rows == pass.rows && view->cols == pass.cols) {
+        pass.rows = view->cols;
+        pass.cols = view->rows;
+    }
+    return pass;
+}
+
 static struct pass_cost vector_cost(const struct vector_figures *vector, const struct op *op,
                                     struct pass pass)
 {
     const struct unit_figures *unit = &vector->unit[pass.unit];
     int bits = dtype_bits(pass.dtype);
     int64_t repeat_cols = MAX(1, vector->repeat_bytes * 8 / bits);
-    if (pass.cols >= repeat_cols && rows_join(op, &pass)) {
+    if (rows_join(op, &pass, repeat_cols)) {
         pass.cols *= pass.rows;
         pass.rows = 1;
     }
@@ -55,16 +71,9 @@ static struct pass_cost vector_cost(const struct vector_figures *vector, const s
 static double global_rows(const struct op *op, const struct pass *pass)
 {
     uint64_t rows = 0;
-    for (const struct access *access = op->access; access < op->access + op->access_count;
-         access++) {
-        const struct view *view = &op->view[access->view];
-        if (access->space != SPACE_GM)
-            continue;
-        /* Cutting rows into boxes takes each apart, even where they follow one another. */
-        if (pass->unit == UNIT_GM_TO_MAT_FRACTAL && !op->locate)
-            return view->layout == PTO_DN ? pass->cols : pass->rows;
-        rows += access->region.runs;
-    }
+    for (const struct access *access = op->access; access < op->access + op->access_count; access++)
+        if (access->space == SPACE_GM)
+            rows += access->region.runs;
     return rows == 0 || op->locate ? pass->rows : (double)rows;
 }
 
@@ -124,8 +133,9 @@ static struct pass_cost pass_cost(const struct figures *figures, const struct op
     case UNIT_PREFETCH:
         return (struct pass_cost){figures->l2.prefetch_start_cycles};
     default:
-        return pass->unit < UNIT_FIRST_PATH ? vector_cost(&figures->vector, op, *pass)
-                                            : path_cost(figures, op, pass);
+        return pass->unit < UNIT_FIRST_PATH
+                   ? vector_cost(&figures->vector, op, along_lines(op, *pass))
+                   : path_cost(figures, op, pass);
     }
 }
 

@@ -84,7 +84,7 @@ static inline void time_work(struct timed_lane *lane, struct queued *queued)
     }
     end_work(lane, &queued->entry, &run, run.start_cycle - run.early_cycles + cost->busy_cycles,
              cost->latency_cycles);
-    if (G_UNLIKELY(lane->core->is_observed))
+    if (G_UNLIKELY(lane->core->observers))
         report_work(lane, queued, &run, NULL, 0);
 }
 
@@ -107,7 +107,8 @@ static inline void time_set(struct timed_lane *lane, struct queued *queued)
     double cycle = later(start_cycle, lane->at.done_cycle) +
                    flag_cycles(&lane->core->timing->flags, &queued->entry);
     leave_queue(lane, queued, start_cycle);
-    if (G_UNLIKELY(lane->core->is_observed))
+    /* A block that is observed may wait for one that is not. */
+    if (G_UNLIKELY(lane->core->observers || signal->shared))
         report_sync(lane, queued, cycle);
 
     arrival->cycle = later(arrival->cycle, cycle);
@@ -121,22 +122,23 @@ static inline void time_set(struct timed_lane *lane, struct queued *queued)
     signal_release(signal);
 }
 
-/* Holds the lane back until `cycle`; an instruction that is ordered box by box, to `early_cycle`.
- */
+/* Holds the lane back until `cycle`, or an instruction that is ordered box by box until
+ * `early_cycle`; and for `least_cycles` even if those are past. */
 static inline void hold_until(struct timed_lane *lane, struct queued *queued, double cycle,
-                              double early_cycle)
+                              double early_cycle, double least_cycles)
 {
     struct lane_progress *at = &lane->at;
     double start_cycle = later(queued->issue_cycle, at->free_cycle);
-    double end_cycle = later(start_cycle, cycle);
+    double end_cycle = later(start_cycle + least_cycles, cycle);
     leave_queue(lane, queued, end_cycle);
-    if (G_UNLIKELY(lane->core->is_observed))
+    if (G_UNLIKELY(lane->core->observers))
         report_sync(lane, queued, end_cycle);
     if (lane->pipe == PIPE_S)
         lane->core->stall_cycles += end_cycle - start_cycle;
     at->last_hold_sequence = (uint32_t)at->left;
     at->free_cycle = end_cycle;
-    at->early_cycle = later(later(at->early_cycle, queued->issue_cycle), early_cycle);
+    at->early_cycle =
+        later(later(at->early_cycle, queued->issue_cycle) + least_cycles, early_cycle);
 }
 
 static inline bool time_wait(struct timed_lane *lane, struct queued *queued)
@@ -151,8 +153,11 @@ static inline bool time_wait(struct timed_lane *lane, struct queued *queued)
         }
         return false;
     }
-    bool overlaps = queued->entry.origin == SYNC_UNIT_FLAG;
-    hold_until(lane, queued, arrival->cycle, overlaps ? arrival->overlap_cycle : arrival->cycle);
+    if (queued->entry.origin == SYNC_UNIT_FLAG)
+        hold_until(lane, queued, arrival->cycle, arrival->overlap_cycle, 0);
+    else
+        hold_until(lane, queued, arrival->cycle, arrival->cycle,
+                   lane->core->timing->flags.wait_cycles);
     signal_release(signal);
     return true;
 }
@@ -161,10 +166,10 @@ static bool time_event_wait(struct timed_lane *lane, struct queued *queued)
 {
     if (queued->event_cycle == NOT_YET)
         return false;
-    double cycle = queued->event_cycle;
-    if (queued->event_sequence && lane_pipe((int)queued->entry.event.lane) != lane->pipe)
-        cycle += lane->core->timing->flags.pipe_cycles;
-    hold_until(lane, queued, cycle, cycle);
+    const struct flag_figures *flags = &lane->core->timing->flags;
+    bool is_flag = queued->event_sequence && lane_pipe((int)queued->entry.event.lane) != lane->pipe;
+    double cycle = queued->event_cycle + (is_flag ? flags->pipe_cycles : 0);
+    hold_until(lane, queued, cycle, cycle, is_flag ? flags->wait_cycles : 0);
     return true;
 }
 
@@ -181,7 +186,7 @@ static bool time_barrier_all(struct timed_lane *lane, struct queued *queued)
     if (!other_lanes_are_idle(lane->core))
         return false;
     double cycle = core_done_cycle(lane->core);
-    hold_until(lane, queued, cycle, cycle);
+    hold_until(lane, queued, cycle, cycle, 0);
     return true;
 }
 
@@ -197,7 +202,7 @@ static inline bool time_record(struct timed_lane *lane, struct queued *queued)
     case RECORD_WAIT_EVENT:
         return time_event_wait(lane, queued);
     case RECORD_BARRIER:
-        hold_until(lane, queued, lane->at.done_cycle, lane->at.done_cycle);
+        hold_until(lane, queued, lane->at.done_cycle, lane->at.done_cycle, 0);
         return true;
     case RECORD_BARRIER_ALL:
         return time_barrier_all(lane, queued);
@@ -345,7 +350,7 @@ void lane_end_transfer(struct timed_lane *lane)
     traffic_counts_add(&line->traffic, &transfer->counts);
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++)
         lane->core->block->launch->channel_cycles[kind] += transfer->channel_cycles[kind];
-    if (G_UNLIKELY(lane->core->is_observed))
+    if (G_UNLIKELY(lane->core->observers))
         report_work(lane, &lane->streaming, run, transfer, memory_cycles);
     run_from(lane);
 }

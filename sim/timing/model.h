@@ -102,7 +102,8 @@ struct timed_core {
     struct line_table *lines;
     int place; /* in the block */
     int id;    /* on the device: cube cores first */
-    bool is_cube, is_observed, is_ready, is_hungry, has_ended;
+    bool is_cube, is_ready, is_hungry, has_ended;
+    unsigned observers; /* bit i is set if audience[i] is told of its records */
     unsigned awake_pipes;
     uint32_t issued;
     double stall_cycles; /* of the scalar pipe since the last instruction */
@@ -185,7 +186,6 @@ struct timing {
 
     int audience_count;
     struct audience audience[MAX_OBSERVERS];
-    bool reports_records;
     struct traffic traffic;
 };
 
@@ -247,6 +247,7 @@ void lane_end_transfer(struct timed_lane *lane);
 
 /* ---- report.c: telling the observer ---- */
 
+unsigned observers_of(const struct timed_block *block);
 /* A set, a wait or a barrier that has just left its queue, and not yet moved the lane's times. */
 void report_sync(const struct timed_lane *lane, const struct queued *queued, double end_cycle);
 /* An instruction whose end the lane's times have just taken in. `transfer` may be NULL. */

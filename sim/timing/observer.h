@@ -58,6 +58,8 @@ struct timed_span {
  * lane's records come in order, and a record comes after those that its `awaited` names. */
 struct timing_observer {
     void (*record)(void *context, const struct timed_record *record);
+    /* Whether `record` is told of a block that starts; NULL is all. */
+    bool (*wants_block)(void *context, uint64_t launch, int64_t block);
     /* After the block's last record. `core` is that of its core 0. */
     void (*block)(void *context, uint64_t launch, int64_t block, int core, struct timed_span span);
     void (*copy)(void *context, const struct copy *copy, struct timed_span span);

@@ -24,6 +24,7 @@ void traffic_counts_add(struct traffic_counts *total, const struct traffic_count
     total->l2_hits += more->l2_hits;
     total->l2_misses += more->l2_misses;
     total->hbm_bytes += more->hbm_bytes;
+    total->split_bytes += more->split_bytes;
     total->migrated_bytes += more->migrated_bytes;
 }
 

@@ -21,6 +21,7 @@ struct traffic_counts {
     uint64_t read_bytes, written_bytes; /* of global memory, as the instructions asked */
     uint64_t l2_hits, l2_misses;        /* in lines, of reads */
     uint64_t hbm_bytes;                 /* fetched and written back */
+    uint64_t split_bytes;               /* that misaligned rows add to the traffic */
     uint64_t migrated_bytes;            /* of managed memory */
 };
 

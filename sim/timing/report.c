@@ -2,6 +2,20 @@
 #include "sim/record/signal.h"
 #include "sim/timing/model.h"
 
+unsigned observers_of(const struct timed_block *block)
+{
+    const struct timed_launch *launch = block->launch;
+    unsigned observers = 0;
+    for (int i = 0; i < launch->timing->audience_count; i++) {
+        const struct timing_observer *observer = &launch->timing->audience[i].observer;
+        if (observer->record &&
+            (!observer->wants_block ||
+             observer->wants_block(observer->context, launch->number, block->index)))
+            observers |= 1U << i;
+    }
+    return observers;
+}
+
 /* The record has just left its queue, which was free for it at `ready_cycle`. */
 static struct timed_record describe(const struct timed_lane *lane, const struct queued *queued,
                                     double ready_cycle)
@@ -33,7 +47,7 @@ static void tell(const struct timed_lane *lane, const struct timed_record *recor
     const struct timing *timing = lane->core->timing;
     for (int i = 0; i < timing->audience_count; i++) {
         const struct timing_observer *observer = &timing->audience[i].observer;
-        if (observer->record)
+        if (lane->core->observers >> i & 1)
             observer->record(observer->context, record);
     }
 }
@@ -111,7 +125,7 @@ void report_sync(const struct timed_lane *lane, const struct queued *queued, dou
     record.free_cycle = queued->left_cycle;
     record.end_cycle = end_cycle;
     find_awaited(&record, lane, queued);
-    if (is_set ? record.awaited_cycle > record.start_cycle : end_cycle > record.start_cycle) {
+    if (record.awaited_cycle > record.start_cycle) {
         record.cause = CAUSE_AWAITED;
         record.after = record.awaited;
     }

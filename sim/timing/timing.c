@@ -8,9 +8,9 @@ struct timing *timing_create(const struct device *device)
     const struct figures *figures = &device->figures;
     struct timing *timing = g_new0(struct timing, 1);
     timing->device = device;
-    timing->flags = (struct flag_figures){in_ticks(figures->flags.pipe_cycles),
-                                          in_ticks(figures->flags.block_cycles),
-                                          in_ticks(figures->flags.chip_cycles)};
+    timing->flags = (struct flag_figures){
+        in_ticks(figures->flags.pipe_cycles), in_ticks(figures->flags.block_cycles),
+        in_ticks(figures->flags.chip_cycles), in_ticks(figures->flags.wait_cycles)};
     timing->issue_cycles[ISSUE_INSTRUCTION] = in_ticks(figures->scalar.instruction_cycles);
     timing->issue_cycles[ISSUE_SYNC] = in_ticks(figures->scalar.sync_cycles);
     timing->core_count = (int)(device->cube_cores + device->vector_cores);
@@ -40,7 +40,6 @@ void timing_observe(struct timing *timing, const struct timing_observer *observe
 {
     g_assert(timing->audience_count < MAX_OBSERVERS);
     timing->audience[timing->audience_count++].observer = *observer;
-    timing->reports_records |= observer->record != NULL;
 }
 
 double timing_now(const struct timing *timing)

@@ -98,6 +98,7 @@ static double weigh_piece(struct traffic *traffic, struct transfer *transfer,
     uint64_t bytes = region_bytes(&piece->region);
     double extra_bytes = split_row_bytes(l2, &piece->region, outcome.lines);
     transfer->lines += (double)outcome.lines;
+    transfer->counts.split_bytes += (uint64_t)extra_bytes;
     transfer->channel_cycles[piece->use & L2_WRITES ? CHANNEL_L2_WRITE : CHANNEL_L2_READ] +=
         l2_cycles(l2, piece->use, (double)bytes + extra_bytes, (double)outcome.lines);
     if (piece->use & L2_WRITES) {
@@ -121,6 +122,7 @@ static double weigh_piece(struct traffic *traffic, struct transfer *transfer,
         cycles_at_rate(device, fetched_bytes, hbm->read_gb_per_s) +
         cycles_at_rate(device, written_bytes, hbm->write_gb_per_s) +
         cycles_at_rate(device, evicted_bytes, hbm->write_back_gb_per_s);
+    /* The rest of a line that is asked for in part follows behind. */
     double unasked_bytes = fetched_bytes - extra_bytes - missed_share * (double)bytes;
     if (unasked_bytes > 0 && extra_bytes == 0)
         transfer->trailing_cycles += cycles_at_rate(device, unasked_bytes, hbm->read_gb_per_s);
@@ -166,7 +168,11 @@ void traffic_weigh(struct traffic *traffic, struct transfer *transfer, const str
         if (piece->is_last)
             break;
     }
-    if (transfer->is_copy || transfer->lines == 0)
+    if (pieces->in_background) {
+        transfer->channel_cycles[CHANNEL_L2_READ] = 0;
+        transfer->trailing_cycles = transfer->channel_cycles[CHANNEL_HBM];
+    }
+    if (transfer->is_copy || pieces->in_background || transfer->lines == 0)
         return;
     if (missed_bytes > 0)
         slow_down_for_misses(&traffic->device->figures.hbm, transfer, missed_bytes, now);

@@ -11,8 +11,9 @@
 struct piece {
     struct allocation *allocation;
     struct region region;
-    uint8_t use;  /* of enum l2_use; an atomic store both reads and writes */
-    bool is_last; /* of its instruction */
+    uint8_t use;        /* of enum l2_use; an atomic store both reads and writes */
+    bool is_last;       /* of its instruction */
+    bool in_background; /* it goes only as far as L2, and its instruction does not wait */
 };
 
 /* Transfers that are at one address at the same time. */
@@ -32,7 +33,7 @@ struct transfer {
     struct traffic_counts counts;
     double channel_cycles[CHANNEL_COUNT];
 
-    double trailing_cycles; /* of HBM, for the rest of the lines that it touches in part */
+    double trailing_cycles; /* the part of HBM's that it does not wait for */
     int open_jobs;
     bool has_pages; /* or has sent for them */
     bool missed;

@@ -102,6 +102,38 @@ TEST(blocks_meet_when_the_last_set_arrives)
     }
 }
 
+static bool is_second_block(void *context, uint64_t launch, int64_t block)
+{
+    (void)context, (void)launch;
+    return block == 1;
+}
+
+static void count_by_block(void *counts, const struct timed_record *record)
+{
+    ((int *)counts)[record->id.block]++;
+}
+
+TEST(an_observer_hears_only_of_the_blocks_that_it_wants)
+{
+    START_RIG();
+    int counts[3] = {0};
+    timing_observe(rig_timing(),
+                   &(struct timing_observer){count_by_block, is_second_block, .context = counts});
+    new_launch(PTO_VECTOR, 3);
+    add_blocks(3, PIPE_V, 100);
+    run_rig();
+    assert_memory_equal(counts, ((int[]){0, 1, 0}), sizeof counts);
+}
+
+TEST(blocks_start_one_at_a_time)
+{
+    START_RIG("launch.spacing_cycles=7");
+    new_launch(PTO_VECTOR, 4);
+    add_blocks(4, PIPE_V, 100);
+    run_rig();
+    assert_cycles(profile_of(0)->cycles, 3 * 7 + 100);
+}
+
 static void note_now(void *cycle)
 {
     *(double *)cycle = timing_now(rig_timing());

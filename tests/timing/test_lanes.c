@@ -95,6 +95,17 @@ TEST(a_flag_stalls_when_it_is_one_cycle_late_and_not_when_on_time)
     }
 }
 
+TEST(a_wait_takes_its_pipe_a_moment_even_when_the_flag_is_up)
+{
+    START_RIG("flags.wait_cycles=8");
+    new_launch(PTO_CUBE, 1);
+    add_work(PIPE_M, 100, 20);
+    add_flag(PIPE_MTE1, PIPE_M);
+    int next = add_work(PIPE_M, 100, 20);
+    run_rig();
+    assert_runs(next, 109, 229);
+}
+
 TEST(a_wait_holds_its_pipe_and_not_the_program)
 {
     START_RIG();

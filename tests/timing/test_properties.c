@@ -93,7 +93,7 @@ static void write_program(guint32 seed)
     program_random = g_rand_new_with_seed(seed);
     g_autofree char *depth = g_strdup_printf("sync.queue_depth.MTE2=%d", draw(1, 5));
     START_RIG(depth, "l2.bytes=64KiB", "hbm.read_gb_per_s=97", "l2.vector_crowd_cycles=3",
-              "launch.cube_core_us=0.01");
+              "launch.cube_core_us=0.01", "launch.spacing_cycles=3", "flags.wait_cycles=2");
     struct allocation *x = new_allocation(ALLOCATION_BYTES);
     add_any_launch(x);
     add_any_launch(x);

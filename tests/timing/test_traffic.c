@@ -118,6 +118,7 @@ TEST(a_row_across_a_line_too_many_costs_more)
         run_rig();
         /* Two whole lines, and the part that is moved twice. */
         assert_cycles(streaming_cycles(load), offset ? 16 * 3 * 8 : 16 * 8);
+        assert_int_equal(profile_of(0)->traffic.split_bytes, offset ? 16 * 512 : 0);
     }
 }
 
