@@ -12,9 +12,6 @@ struct notes {
     uint64_t *word;
 };
 
-#define LOAD(place) __atomic_load_n(place, __ATOMIC_RELAXED)
-#define STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
-
 static uint64_t page_count(const struct allocation *allocation)
 {
     return allocation->bytes / PAGE_BYTES + 1;
@@ -50,18 +47,18 @@ static uint64_t word_mask(uint64_t offset, uint64_t end)
     return UINT64_MAX >> (WORD_BYTES - (end - offset)) << offset % WORD_BYTES;
 }
 
-static void put_bits(uint64_t *words, uint64_t offset, uint64_t end, bool defined)
+static inline void put_mask(uint64_t *word, uint64_t mask, bool defined)
 {
-    for (uint64_t next; offset < end; offset = next) {
-        next = unit_end(offset, WORD_BYTES, end);
-        uint64_t *word = &words[offset / WORD_BYTES], mask = word_mask(offset, next);
-        if (mask == UINT64_MAX)
-            STORE(word, defined ? mask : 0);
-        else if (defined)
-            __atomic_fetch_or(word, mask, __ATOMIC_RELAXED);
-        else
-            __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
-    }
+    *word = defined ? *word | mask : *word & ~mask;
+}
+
+static inline void put_bits(uint64_t *words, uint64_t offset, uint64_t end, bool defined)
+{
+    uint64_t *word = &words[offset / WORD_BYTES], *last = &words[(end - 1) / WORD_BYTES];
+    uint64_t mask = UINT64_MAX << offset % WORD_BYTES;
+    for (; word < last; word++, mask = UINT64_MAX)
+        put_mask(word, mask, defined);
+    put_mask(last, mask & UINT64_MAX >> -end % WORD_BYTES, defined);
 }
 
 static void mark_run(const struct notes *notes, uint64_t offset, uint64_t end)
@@ -70,8 +67,8 @@ static void mark_run(const struct notes *notes, uint64_t offset, uint64_t end)
         next = unit_end(offset, PAGE_BYTES, end);
         uint8_t *page = &notes->page[offset / PAGE_BYTES];
         if (next - offset == PAGE_BYTES)
-            STORE(page, 1);
-        else if (!LOAD(page))
+            *page = 1;
+        else if (!*page)
             put_bits(notes->word, offset, next, true);
     }
 }
@@ -82,27 +79,31 @@ void defined_mark(struct allocation *allocation, const struct region *region)
         return;
     struct notes notes = notes_of(allocation);
     if (region_bytes(region) == allocation->bytes) {
-        STORE(notes.whole, 1);
+        *notes.whole = 1;
         return;
     }
     uint64_t offset = region->start - allocation->address;
-    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch)
-        mark_run(&notes, offset, offset + region->run_bytes);
+    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch) {
+        if (region->run_bytes < PAGE_BYTES)
+            put_bits(notes.word, offset, offset + region->run_bytes, true);
+        else
+            mark_run(&notes, offset, offset + region->run_bytes);
+    }
 }
 
 static void unmark_run(struct allocation *allocation, uint64_t offset, uint64_t end)
 {
     struct notes notes = notes_of(allocation);
-    if (LOAD(notes.whole)) {
+    if (*notes.whole) {
         memset(notes.page, 1, page_count(allocation));
-        STORE(notes.whole, 0);
+        *notes.whole = 0;
     }
     for (uint64_t page = offset / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
-        if (!LOAD(&notes.page[page]))
+        if (!notes.page[page])
             continue;
         put_bits(notes.word, page * PAGE_BYTES, MIN((page + 1) * PAGE_BYTES, allocation->bytes),
                  true);
-        STORE(&notes.page[page], 0);
+        notes.page[page] = 0;
     }
     put_bits(notes.word, offset, end, false);
 }
@@ -111,7 +112,7 @@ static uint64_t find_bit(const uint64_t *words, uint64_t offset, uint64_t end, b
 {
     for (uint64_t next; offset < end; offset = next) {
         next = unit_end(offset, WORD_BYTES, end);
-        uint64_t word = LOAD(&words[offset / WORD_BYTES]);
+        uint64_t word = words[offset / WORD_BYTES];
         uint64_t found = (defined ? word : ~word) & word_mask(offset, next);
         if (found)
             return offset - offset % WORD_BYTES + (uint64_t)__builtin_ctzll(found);
@@ -128,7 +129,7 @@ uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint6
     uint64_t last = end - allocation->address;
     for (uint64_t offset = start - allocation->address, next; offset < last; offset = next) {
         next = unit_end(offset, PAGE_BYTES, last);
-        uint64_t found = !LOAD(&notes.page[offset / PAGE_BYTES])
+        uint64_t found = !notes.page[offset / PAGE_BYTES]
                              ? find_bit(notes.word, offset, next, defined)
                          : defined ? offset
                                    : next;

@@ -1,5 +1,5 @@
 /* Which bytes of global memory have been written. Regions hold addresses and lie in the
- * allocation. Threads may mark and test different bytes of one allocation at once. */
+ * allocation. Many threads may test at once, while none marks. */
 #ifndef MEMORY_DEFINED_H
 #define MEMORY_DEFINED_H
 
@@ -17,7 +17,7 @@ void defined_copy(struct allocation *to, const struct region *to_region,
 static inline bool defined_wholly(const struct allocation *allocation)
 {
     const uint8_t *whole = allocation->notes[NOTES_DEFINED];
-    return !whole || __atomic_load_n(whole, __ATOMIC_RELAXED);
+    return !whole || *whole;
 }
 
 bool defined_throughout(const struct allocation *allocation, const struct region *region);

@@ -11,7 +11,7 @@ struct region_box {
     uint64_t pitch, left, right;
 };
 
-/* It is the first member of the caller's own struct. Only `region` and `tag` are the caller's. */
+/* It is a member of the caller's own struct. Only `region` and `tag` are the caller's. */
 struct region_node {
     struct region region;
     uint64_t tag; /* tells nodes with equal regions apart */

@@ -234,7 +234,7 @@ struct element_trial {
 static bool judge_element(struct region_node *node, void *context)
 {
     const struct element_trial *trial = context;
-    judge_by_slot(trial->block, (struct slot *)node, trial->region, trial->stamp, trial->known);
+    judge_by_slot(trial->block, slot_of_node(node), trial->region, trial->stamp, trial->known);
     return true;
 }
 

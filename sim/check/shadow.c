@@ -21,7 +21,7 @@ void shadow_init(struct shadow *shadow, uint64_t buffer_bytes)
     uint64_t granules = granules_below(buffer_bytes + ON_CHIP_SLACK_BYTES);
     *shadow = (struct shadow){.state = g_malloc0(granules),
                               .origin = g_malloc0(granules),
-                              .marks = g_malloc0(granules * GRANULE_BYTES)};
+                              .marks = g_malloc(granules * GRANULE_BYTES)};
 }
 
 void shadow_reset(struct shadow *shadow)
@@ -121,11 +121,16 @@ static uint64_t state_end(const struct shadow *shadow, uint64_t first, uint64_t 
 /* The first marked address, or `end`. */
 static uint64_t find_mark(const uint8_t *marks, uint64_t start, uint64_t end)
 {
-    for (uint64_t word; start + sizeof word <= end; start += sizeof word) {
-        memcpy(&word, marks + start, sizeof word);
-        if (word)
+    for (uint64_t words[8]; start + sizeof words <= end; start += sizeof words) {
+        uint64_t any = 0;
+        memcpy(words, marks + start, sizeof words);
+        for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+            any |= words[i];
+        if (any)
             break;
     }
+    if (end - start < 64 && all_equal(marks + start, end - start, 0))
+        return end;
     while (start < end && !marks[start])
         start++;
     return start;

@@ -19,17 +19,22 @@ static void add_neighbour(struct slot *slot, struct slot *neighbour)
 
 static bool introduce(struct region_node *node, void *context)
 {
-    add_neighbour((struct slot *)node, context);
-    add_neighbour(context, (struct slot *)node);
+    add_neighbour(slot_of_node(node), context);
+    add_neighbour(context, slot_of_node(node));
     return true;
+}
+
+static void free_stamps(struct slot *slot)
+{
+    if (slot->stamps != slot->inline_stamps)
+        g_free(slot->stamps);
 }
 
 static struct slot *new_slot(void)
 {
-    enum { FIRST_ROOM = 4 };
     struct slot *slot = g_new0(struct slot, 1);
-    slot->stamp_room = FIRST_ROOM;
-    slot->stamps = g_new(struct stamp, FIRST_ROOM);
+    slot->stamp_room = INLINE_STAMPS;
+    slot->stamps = slot->inline_stamps;
     return slot;
 }
 
@@ -58,7 +63,7 @@ struct slot *slots_find_or_add(struct slots *slots, const struct access *access,
                                const struct view *tile)
 {
     struct region_node *node = region_index_find(&slots->index[access->space], &access->region, 0);
-    struct slot *slot = node ? (struct slot *)node : add_slot(slots, access, tile);
+    struct slot *slot = node ? slot_of_node(node) : add_slot(slots, access, tile);
     *slots_cache_entry(slots, access->space, &access->region) = slot;
     return slot;
 }
@@ -67,7 +72,10 @@ struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind)
 {
     if (slot->stamp_count == slot->stamp_room) {
         slot->stamp_room *= 2;
-        slot->stamps = g_renew(struct stamp, slot->stamps, slot->stamp_room);
+        struct stamp *stamps = g_new(struct stamp, slot->stamp_room);
+        memcpy(stamps, slot->stamps, slot->stamp_count * sizeof *stamps);
+        free_stamps(slot);
+        slot->stamps = stamps;
     }
     slot->stamps[slot->stamp_count] = (struct stamp){.kind = kind};
     return &slot->stamps[slot->stamp_count++];
@@ -171,7 +179,7 @@ void slots_free(struct slots *slots)
     slots_reset(slots);
     for (struct slot *slot = slots->spare, *next; slot; slot = next) {
         next = slot->next;
-        g_free(slot->stamps);
+        free_stamps(slot);
         g_free(slot->neighbours);
         g_free(slot);
     }

@@ -6,20 +6,29 @@
 #include "memory/region_index.h"
 #include "sim/check/stamp.h"
 
+enum { INLINE_STAMPS = 4 };
+
+/* What every access needs comes first, so that it shares few of the host's cache lines. */
 struct slot {
-    struct region_node node;
+    struct stamp inline_stamps[INLINE_STAMPS];
+    uint64_t written_at; /* counts the block's writes; 0 for never */
+    uint32_t writer_kind;
     enum space space;
     bool defined;   /* true only if all of it is */
     bool straddles; /* its tile and a neighbour's overlap, and neither lies inside the other */
-    uint32_t stamp_count, stamp_room;
-    uint32_t neighbour_count, neighbour_room;
+    uint32_t stamp_count, neighbour_count;
     struct stamp *stamps; /* the last access of each kind */
     struct slot **neighbours;
+    struct region_node node;
+    uint32_t stamp_room, neighbour_room;
     uint64_t tile_start, tile_end; /* all the room of the tile that it was first seen in */
-    uint64_t written_at;           /* counts the block's writes; 0 for never */
-    uint32_t writer_kind;
     struct slot *next;
 };
+
+static inline struct slot *slot_of_node(struct region_node *node)
+{
+    return (struct slot *)((char *)node - offsetof(struct slot, node));
+}
 
 enum { SLOT_CACHE_BITS = 10 };
 

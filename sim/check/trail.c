@@ -2,8 +2,9 @@
 
 enum {
     MOST_BY_CHANCE = 3,
-    FEW_WAITING = 8, /* a power of two */
-    LEAST_WAITING_LIMIT = 64,
+    MOST_SCANNED = 24, /* a search sorts any more than these */
+    FEW_WAITING = 64,  /* a power of two */
+    LEAST_WAITING_LIMIT = 128,
     /* Dropping a trail with other bytes only saves memory, so the search may give up. */
     MOST_WEIGHED = 64
 };
@@ -223,16 +224,19 @@ static void index_trail(struct trail_set *set, const struct trail *trail)
 {
     struct insertion insertion = {set, trail, trail_region(trail)};
     uint64_t tag = tag_of(&trail->stamp);
+    bool searched_all =
+        region_index_search(&set->index, &insertion.region, weigh_against, &insertion);
+    if (insertion.adds_nothing)
+        return;
     struct indexed_trail *twin =
-        (struct indexed_trail *)region_index_find(&set->index, &insertion.region, tag);
+        searched_all && !insertion.stale
+            ? NULL
+            : (struct indexed_trail *)region_index_find(&set->index, &insertion.region, tag);
     if (twin && succeeds(trail, &twin->trail)) {
         twin->trail = *trail;
         return;
     }
 
-    region_index_search(&set->index, &insertion.region, weigh_against, &insertion);
-    if (insertion.adds_nothing)
-        return;
     for (struct indexed_trail *stale = insertion.stale, *next; stale; stale = next) {
         next = stale->next_stale;
         region_index_remove(&set->index, &stale->node);
@@ -294,7 +298,7 @@ static void add_waiting(const struct trail *trail, void *context)
         *place = set->waiting_count + 1;
     }
     if (set->waiting_count == set->waiting_room) {
-        set->waiting_room = MAX(2 * set->waiting_room, 4);
+        set->waiting_room = MAX(2 * set->waiting_room, 8);
         set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
     }
     set->waiting[set->waiting_count++] = *trail;
@@ -319,8 +323,13 @@ static bool visit_node(struct region_node *node, void *context)
 bool trail_set_search(struct trail_set *set, const struct region *region, trail_visitor *visit,
                       void *context)
 {
-    if (set->waiting_count)
+    if (set->index.root || set->waiting_count > MOST_SCANNED)
         index_waiting(set);
+    for (uint32_t i = 0; i < set->waiting_count; i++) {
+        struct region bytes = trail_region(&set->waiting[i]);
+        if (regions_meet(&bytes, region) && !visit(&set->waiting[i], context))
+            return false;
+    }
     return region_index_search(&set->index, region, visit_node, &(struct visit){visit, context});
 }
 

@@ -45,7 +45,7 @@ void trail_untangle(const struct trail *trail,
  * the bytes touched and not with time. All zeros is empty. */
 struct trail_set {
     struct region_index index;
-    /* Trails wait here until there are many or someone searches, which for an input is never. */
+    /* Trails wait here until a search has many to look at, which for an input is never. */
     struct trail *waiting;
     uint32_t waiting_count, waiting_room;
     /* A hash table of their places, counted from 1, once there are more than a few. */
