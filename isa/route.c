@@ -12,7 +12,7 @@ enum { AS_SOURCE = 1U << PTO_DEFAULT_LAYOUT, AS_DEVICE_WANTS = 1U << PTO_LAYOUT_
 
 enum {
     A2A3_FEED = FLOATS | I8,
-    A5_FEED = FLOATS | INTS | FLOAT8S | FLOAT4S,
+    A5_FEED = A2A3_FEED | FLOAT8S | FLOAT4S,
     PLAIN = LAYOUT(ND) | LAYOUT(DN),
     ANY_LAYOUT = PLAIN | LAYOUT(NZ) | LAYOUT(ZN) | LAYOUT(ZZ) | LAYOUT(NN)
 };
@@ -42,26 +42,27 @@ static const struct route routes[] = {
 };
 /* clang-format on */
 
-static const struct route *find_route(const struct op *op, struct fault *fault)
+static const struct route *find_route(const struct op *op, pto_buffer to, enum instruction_set set)
 {
-    pto_buffer from = space_buffer(op->view[SRC].space), to = space_buffer(op->view[DST].space);
-    g_autoptr(GString) reached = g_string_new(NULL);
-    bool a5_has_it = false;
-    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
-        bool is_open = route->from == from && route->on[op->rules->set].motions & motion_of(op);
-        if (is_open && route->to == to)
+    pto_buffer from = space_buffer(op->view[SRC].space);
+    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++)
+        if (route->from == from && route->to == to && route->on[set].motions & motion_of(op))
             return route;
-        if (is_open)
-            g_string_append_printf(reached, " %s", buffer_name(route->to));
-        a5_has_it |=
-            route->from == from && route->to == to && route->on[SET_A5].motions & motion_of(op);
-    }
-    fault_set(fault, FAULT_TYPE, "%s has no such route from a %s tile to a %s tile%s",
-              op->rules->device_name, buffer_name(from), buffer_name(to),
-              a5_has_it ? "; a5 has" : "");
-    if (reached->len)
-        fault_mend(fault, "from %s this instruction reaches:%s", buffer_name(from), reached->str);
     return NULL;
+}
+
+static void refuse_route(const struct op *op, pto_buffer to, struct fault *fault)
+{
+    const char *from = buffer_name(space_buffer(op->view[SRC].space));
+    fault_set(fault, FAULT_TYPE, "%s has no such route from a %s tile to a %s tile%s",
+              op->rules->device_name, from, buffer_name(to),
+              find_route(op, to, SET_A5) ? "; a5 has" : "");
+    g_autoptr(GString) reached = g_string_new(NULL);
+    for (pto_buffer other = 0; other < PTO_BUFFER_COUNT; other++)
+        if (find_route(op, other, op->rules->set))
+            g_string_append_printf(reached, " %s", buffer_name(other));
+    if (reached->len)
+        fault_mend(fault, "from %s this instruction reaches:%s", from, reached->str);
 }
 
 static bool check_layouts(const struct op *op, const struct route *route, struct fault *fault)
@@ -107,7 +108,10 @@ static bool check_options(const struct op *op, const struct route *route, struct
 
 const struct route *route_of(const struct op *op, struct fault *fault)
 {
-    const struct route *route = find_route(op, fault);
+    pto_buffer to = space_buffer(op->view[DST].space);
+    const struct route *route = find_route(op, to, op->rules->set);
+    if (!route)
+        refuse_route(op, to, fault);
     return route && check_types(op, route, fault) && check_layouts(op, route, fault) &&
                    check_options(op, route, fault)
                ? route

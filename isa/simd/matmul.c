@@ -124,10 +124,14 @@ __attribute__((noinline)) static void multiply_strip(const struct strip *strip,
         multiply_strip_in(*strip, INTEGER_PAIRS);
 }
 
-static void widen_integers(int16_t *restrict to, const int8_t *restrict from, int64_t count)
+/* One box. After an odd number of `valid` elements in a row, a zero completes the last pair. */
+static void widen_integers(int16_t *restrict to, const int8_t *restrict from, int64_t rows,
+                           int64_t valid)
 {
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < rows * BLOCK_BYTES; i++)
         to[i] = from[i];
+    for (int64_t row = 0; valid < BLOCK_BYTES && row < rows; row++)
+        to[row * BLOCK_BYTES + valid] = 0;
 }
 
 static void round_to_tf32(vu32 *words, int64_t vectors, const struct product *product)
@@ -181,14 +185,11 @@ static bool pack_band(const struct view *to, const struct factor *factor, int64_
     for (int64_t done = 0; done < to->cols; done += width, k += elements, words += box_words) {
         const uint8_t *box = line_byte(&lines, row, dtype_bytes(dtype, k));
         if (dtype == PTO_I8)
-            widen_integers((int16_t *)(boxes + words), (const int8_t *)box, 2 * box_words);
+            widen_integers((int16_t *)(boxes + words), (const int8_t *)box, rows, from->cols - k);
         else
             convert_vectors(boxes + words, PTO_F32, box, dtype, box_words, (struct cast){0});
         if (factor->scales.rows)
             apply_scales(boxes + words, rows, width, &factor->scales, row, k);
-        for (int r = 0; dtype == PTO_I8 && from->cols % 2 && k + elements > from->cols && r < rows;
-             r++)
-            ((int16_t *)(boxes + words))[r * elements + from->cols - k] = 0;
     }
     if (product->dropped_bits)
         round_to_tf32((vu32 *)boxes, (words + LANES - 1) / LANES, product);
