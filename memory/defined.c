@@ -1,10 +1,11 @@
-/* A bit for each byte, behind a flag for each page that is defined throughout and one for the whole
- * allocation. The bits under a raised flag mean nothing, so large writes never touch them. */
+/* A flag for the whole allocation, a state for each page, and a bit for each byte of a page that is
+ * partly defined. Large writes never touch the bits, so those cost no host memory. */
 #include "memory/defined.h"
 
 #include <glib.h>
 
-enum { PAGE_BYTES = 4096, WORD_BYTES = 64 };
+enum { PAGE_BYTES = 4096, WORD_BYTES = 64, PAGE_WORDS = PAGE_BYTES / WORD_BYTES };
+enum page_state { PAGE_UNDEFINED, PAGE_DEFINED, PAGE_MIXED };
 
 struct notes {
     uint8_t *whole;
@@ -30,7 +31,7 @@ static struct notes notes_of(const struct allocation *allocation)
 
 void defined_track(struct allocation *allocation)
 {
-    uint64_t words = allocation->bytes / WORD_BYTES + 1;
+    uint64_t words = page_count(allocation) * PAGE_WORDS;
     allocation_add_notes(allocation, NOTES_DEFINED,
                          flag_bytes(allocation) + words * sizeof(uint64_t));
 }
@@ -61,15 +62,21 @@ static inline void put_bits(uint64_t *words, uint64_t offset, uint64_t end, bool
     put_mask(last, mask & UINT64_MAX >> -end % WORD_BYTES, defined);
 }
 
-static void mark_run(const struct notes *notes, uint64_t offset, uint64_t end)
+static inline void put_run(const struct notes *notes, uint64_t offset, uint64_t end, bool defined)
 {
+    enum page_state wanted = defined ? PAGE_DEFINED : PAGE_UNDEFINED;
     for (uint64_t next; offset < end; offset = next) {
         next = unit_end(offset, PAGE_BYTES, end);
         uint8_t *page = &notes->page[offset / PAGE_BYTES];
         if (next - offset == PAGE_BYTES)
-            *page = 1;
-        else if (!*page)
-            put_bits(notes->word, offset, next, true);
+            *page = wanted;
+        if (*page == wanted)
+            continue;
+        if (*page != PAGE_MIXED)
+            memset(&notes->word[offset / PAGE_BYTES * PAGE_WORDS], defined ? 0 : UINT8_MAX,
+                   PAGE_WORDS * sizeof *notes->word);
+        *page = PAGE_MIXED;
+        put_bits(notes->word, offset, next, defined);
     }
 }
 
@@ -83,29 +90,17 @@ void defined_mark(struct allocation *allocation, const struct region *region)
         return;
     }
     uint64_t offset = region->start - allocation->address;
-    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch) {
-        if (region->run_bytes < PAGE_BYTES)
-            put_bits(notes.word, offset, offset + region->run_bytes, true);
-        else
-            mark_run(&notes, offset, offset + region->run_bytes);
-    }
+    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch)
+        put_run(&notes, offset, offset + region->run_bytes, true);
 }
 
 static void unmark_run(struct allocation *allocation, uint64_t offset, uint64_t end)
 {
     struct notes notes = notes_of(allocation);
-    if (*notes.whole) {
-        memset(notes.page, 1, page_count(allocation));
-        *notes.whole = 0;
-    }
-    for (uint64_t page = offset / PAGE_BYTES; page * PAGE_BYTES < end; page++) {
-        if (!notes.page[page])
-            continue;
-        put_bits(notes.word, page * PAGE_BYTES, MIN((page + 1) * PAGE_BYTES, allocation->bytes),
-                 true);
-        notes.page[page] = 0;
-    }
-    put_bits(notes.word, offset, end, false);
+    if (*notes.whole)
+        memset(notes.page, PAGE_DEFINED, page_count(allocation));
+    *notes.whole = false;
+    put_run(&notes, offset, end, false);
 }
 
 static uint64_t find_bit(const uint64_t *words, uint64_t offset, uint64_t end, bool defined)
@@ -129,10 +124,10 @@ uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint6
     uint64_t last = end - allocation->address;
     for (uint64_t offset = start - allocation->address, next; offset < last; offset = next) {
         next = unit_end(offset, PAGE_BYTES, last);
-        uint64_t found = !notes.page[offset / PAGE_BYTES]
-                             ? find_bit(notes.word, offset, next, defined)
-                         : defined ? offset
-                                   : next;
+        enum page_state state = notes.page[offset / PAGE_BYTES];
+        uint64_t found = state == PAGE_MIXED ? find_bit(notes.word, offset, next, defined)
+                         : (state == PAGE_DEFINED) == defined ? offset
+                                                              : next;
         if (found < next)
             return allocation->address + found;
     }

@@ -9,7 +9,8 @@ struct node {
     GPtrArray *after;
     /* Scalar reads that were made before it was issued. */
     GPtrArray *issued_after;
-    struct node *scalar_phase;
+    /* An instruction with a scalar phase starts after it, and so does the rest of its lane. */
+    struct node *scalar_phase, *start;
     uint64_t *ancestors, *likely_ancestors;
 };
 
@@ -123,7 +124,9 @@ static void note_work(struct oracle *oracle, struct node *node, const struct rec
         node->scalar_phase = add_node(oracle, block, scalar_lane_of(record->lane), record->site);
         gather_lane(node->scalar_phase, scalar);
         scalar->last_read = node->scalar_phase;
-        add_edge(node->after, node->scalar_phase);
+        lane->gate = node->start = add_node(oracle, block, record->lane, record->site);
+        add_edge(node->start->after, node->scalar_phase);
+        add_edge(node->after, node->start);
     }
     if (lane == scalar) {
         gather_lane(node, lane);
@@ -182,6 +185,7 @@ static void on_ran(void *context, const struct watched_block *watched, const str
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
     struct node *node = g_queue_pop_head(&notes_of(oracle, block, record->lane)->unrun);
     add_edge(oracle->run, node->scalar_phase);
+    add_edge(oracle->run, node->start);
     add_edge(oracle->run, node);
 
     if (record->signal && record->origin != SYNC_UNIT_FLAG) {

@@ -13,6 +13,8 @@ enum step_kind {
     COMPUTE,
     OTHER_COMPUTE,
     COUNT_UP,
+    GATHER,
+    AWAIT_EVENT,
     GET_TILE,
     SET_TILE,
     GET_GLOBAL,
@@ -33,6 +35,7 @@ struct step {
     pto_cross_mode mode;
     int id;
     int event; /* the step whose last event it waits for */
+    bool unit_flag;
     int rows, cols;
     int offset[2], pitch_cols[2];
     int corner[2], per_turn[2], per_block[2];
@@ -86,6 +89,11 @@ static pto_event run_on_vector(const struct step *step, int line, pto_tensor gm,
     case COUNT_UP:
         a.dtype = PTO_I32;
         return AT_LINE(line, TCI, pto_valid(a, 1, step->cols), 0, after);
+    case GATHER:
+        b = PTO_TILE(PTO_VEC, PTO_I32, 1, 8, .valid = {1, step->rows});
+        TASSIGN(b, 32 * (step->offset[0] + 9 + step->offset[1] % 4));
+        return AT_LINE(line, MGATHER, a, PTO_TENSOR(gm.data, PTO_F32, 1, step->cols), b,
+                       PTO_OOB_CLAMP, after);
     case GET_TILE:
         GET_AT_LINE(line, a, 0, step->cols - 1);
         break;
@@ -98,16 +106,17 @@ static pto_event run_on_vector(const struct step *step, int line, pto_tensor gm,
 static pto_event run_on_cube(const struct step *step, int line, pto_tensor gm, pto_event after)
 {
     pto_tile sum = cube_tile(PTO_ACC, step, 0), left = cube_tile(PTO_LEFT, step, 1);
+    pto_option phase = step->unit_flag ? PTO_PHASE_FINAL : PTO_PHASE_NONE;
     switch (step->kind) {
     case LOAD:
     case SET_TILE:
         return AT_LINE(line, TLOAD, cube_tile(PTO_MAT, step, 0), gm, after);
     case STORE:
-        return AT_LINE(line, TSTORE, gm, sum, after);
+        return AT_LINE(line, TSTORE, gm, sum, phase, after);
     case ATOMIC_STORE:
         return AT_LINE(line, TSTORE, gm, sum, PTO_ATOMIC_ADD, after);
     case COMPUTE:
-        return AT_LINE(line, TMATMUL, sum, left, cube_tile(PTO_RIGHT, step, 1), after);
+        return AT_LINE(line, TMATMUL, sum, left, cube_tile(PTO_RIGHT, step, 1), phase, after);
     default:
         return AT_LINE(line, TMOV, left, cube_tile(PTO_MAT, step, 0), after);
     }
@@ -142,6 +151,8 @@ static void run_program(pto_tensor matrix)
                 continue;
             if (step->kind >= WORK_KINDS)
                 run_sync(step, i + 1);
+            else if (step->kind == AWAIT_EVENT)
+                TSYNC(events[step->event]);
             else if (step->kind == GET_GLOBAL)
                 GET_AT_LINE(i + 1, gm, 0, 0);
             else if (step->kind == SET_GLOBAL)
@@ -192,12 +203,12 @@ static void insert_step(int place, struct step step)
 
 static void draw_work(int core)
 {
-    struct step step = {.kind =
-                            (enum step_kind)random_between(0, one_in(3) ? WORK_KINDS - 1 : COMPUTE),
-                        .cores = 1U << core,
-                        .event = one_in(3) ? random_between(0, program.count + 2) : MAX_STEPS,
-                        .rows = random_between(1, 3),
-                        .cols = one_in(2) ? 8 : random_between(1, 16)};
+    struct step step = {.cores = 1U << core};
+    step.kind = (enum step_kind)random_between(0, one_in(2) ? WORK_KINDS - 1 : COMPUTE);
+    step.event = one_in(3) ? random_between(0, program.count + 2) : MAX_STEPS;
+    step.unit_flag = one_in(3);
+    step.rows = random_between(1, 3);
+    step.cols = one_in(2) ? 8 : random_between(1, 16);
     int size[2] = {step.rows, step.cols};
     for (int i = 0; i < 2; i++) {
         step.offset[i] = random_between(0, program.spread);
@@ -300,6 +311,7 @@ static void compare_with_oracle(const char *device, struct machine_options optio
         *(races->len ? &racy : &clean) += !result->stopped;
     }
     /* Programs that all race, or all stop early, would prove little. */
+    g_debug("%s: %d programs, %d ran clean, %d raced", device, programs, clean, racy);
     assert_true(clean > programs / 10);
     assert_true(racy > programs / 10);
     start_machine(device);
