@@ -2,6 +2,7 @@
 #ifndef SIM_TIMING_AGENDA_H
 #define SIM_TIMING_AGENDA_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,6 +18,11 @@ struct agenda {
     struct appointment *heap;
     size_t count, capacity;
 };
+
+static inline double agenda_next_time(const struct agenda *agenda)
+{
+    return agenda->count ? agenda->heap[0].time : INFINITY;
+}
 
 void agenda_add(struct agenda *agenda, struct appointment appointment);
 struct appointment agenda_take(struct agenda *agenda);

@@ -107,7 +107,7 @@ enum timing_state timing_advance(struct timing *timing)
 {
     struct agenda *agenda = &timing->agenda;
     for (;;) {
-        double cycle = agenda->count ? agenda->heap[0].time : INFINITY;
+        double cycle = agenda_next_time(agenda);
         if (timing->traffic.next_cycle <= cycle) {
             if (timing->traffic.next_cycle == INFINITY)
                 return TIMING_IDLE;

@@ -18,13 +18,14 @@ void traffic_init(struct traffic *traffic, const struct device *device)
 void traffic_clear(struct traffic *traffic)
 {
     l2_destroy(traffic->l2);
+    agenda_clear(&traffic->streaming);
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++)
         agenda_clear(&traffic->channel[kind].jobs);
 }
 
 static void find_next_cycle(struct traffic *traffic)
 {
-    traffic->next_cycle = INFINITY;
+    traffic->next_cycle = agenda_next_time(&traffic->streaming);
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++)
         traffic->next_cycle = MIN(traffic->next_cycle, traffic->channel[kind].next_end_cycle);
 }
@@ -200,52 +201,71 @@ static void leave_crowd(struct transfer *transfer)
 {
     if (--transfer->crowd->members == 0)
         transfer->crowd->most_members = 0;
+    transfer->crowd = NULL;
 }
 
 /* A line serves the crowd one request at a time, and none before it has come from HBM. */
 static void wait_in_crowd(const struct l2_figures *l2, struct transfer *transfer)
 {
     struct crowd *crowd = transfer->crowd;
-    if (transfer->missed) {
-        crowd->fill_end_cycle = transfer->end_cycle;
-    } else if (crowd->fill_end_cycle >= transfer->end_cycle) {
+    if (!transfer->missed && crowd->fill_end_cycle >= transfer->end_cycle) {
         transfer->end_cycle = crowd->fill_end_cycle;
         transfer->missed = true;
     }
     double turn_cycles = transfer->on_cube ? l2->cube_crowd_cycles : l2->vector_crowd_cycles;
     double cycles = transfer->lines * crowd->most_members * turn_cycles;
     transfer->end_cycle = later(transfer->end_cycle, transfer->start_cycle + in_ticks(cycles));
-    leave_crowd(transfer);
+}
+
+/* Returns the transfer if that was its last job. */
+static struct transfer *end_job(struct traffic *traffic, double now)
+{
+    struct channel *channel = traffic->channel;
+    while (channel->next_end_cycle != now)
+        channel++;
+    struct transfer *transfer = channel_end_job(channel);
+    if (!transfer || --transfer->open_jobs > 0)
+        return NULL;
+    transfer->end_cycle = later(transfer->end_cycle, now);
+    if (transfer->crowd && transfer->missed)
+        transfer->crowd->fill_end_cycle = transfer->end_cycle;
+    return transfer;
+}
+
+/* A transfer stays to its last byte, since others may join its crowd until then. */
+static bool stays(struct traffic *traffic, struct transfer *transfer, double now)
+{
+    if (!transfer->crowd)
+        return false;
+    wait_in_crowd(&traffic->device->figures.l2, transfer);
+    if (transfer->end_cycle > now)
+        agenda_add(&traffic->streaming,
+                   (struct appointment){transfer->end_cycle, traffic->streamed++, transfer});
+    else
+        leave_crowd(transfer);
+    return transfer->crowd;
 }
 
 struct transfer *traffic_step(struct traffic *traffic)
 {
     double now = traffic->next_cycle;
-    struct channel *channel = traffic->channel;
-    while (channel->next_end_cycle != now)
-        channel++;
-    struct transfer *transfer = channel_end_job(channel);
+    struct transfer *transfer = agenda_next_time(&traffic->streaming) == now
+                                    ? agenda_take(&traffic->streaming).subject
+                                    : end_job(traffic, now);
+    if (transfer && stays(traffic, transfer, now))
+        transfer = NULL;
+    if (transfer && transfer->missed)
+        transfer->latency_cycles += in_ticks(traffic->device->figures.hbm.latency_cycles);
     find_next_cycle(traffic);
-    if (!transfer || --transfer->open_jobs > 0)
-        return NULL;
-
-    const struct figures *figures = &traffic->device->figures;
-    transfer->end_cycle = later(transfer->end_cycle, now);
-    if (transfer->crowd)
-        wait_in_crowd(&figures->l2, transfer);
-    if (transfer->missed)
-        transfer->latency_cycles += in_ticks(figures->hbm.latency_cycles);
     return transfer;
 }
 
 void traffic_cancel(struct traffic *traffic, struct transfer *transfer, double now)
 {
-    if (transfer->open_jobs == 0)
-        return;
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++)
         channel_cancel(&traffic->channel[kind], now, transfer);
+    agenda_cancel(&traffic->streaming, transfer);
     find_next_cycle(traffic);
     if (transfer->crowd)
         leave_crowd(transfer);
-    transfer->open_jobs = 0;
 }

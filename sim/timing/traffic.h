@@ -47,7 +47,9 @@ struct traffic {
     const struct device *device;
     struct l2 *l2;
     struct channel channel[CHANNEL_COUNT];
-    double next_cycle; /* when a job on a channel next ends */
+    struct agenda streaming; /* transfers that the channels are done with, by their ends */
+    uint64_t streamed;
+    double next_cycle; /* when a job or a transfer next ends */
     double migration_end_cycle;
     struct crowd crowds[1 << CROWD_BITS];
 };

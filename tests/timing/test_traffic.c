@@ -149,6 +149,22 @@ TEST(cores_at_one_address_take_turns)
     }
 }
 
+TEST(a_core_joins_a_crowd_until_the_last_byte_has_left)
+{
+    for (int delay = 127; delay <= 128; delay++) {
+        START_RIG("l2.vector_crowd_cycles=8");
+        struct allocation *x = new_allocation(MIB);
+        warm(x);
+        new_launch(PTO_VECTOR, 2);
+        int first = add_load(x, 0, 8 * KIB);
+        write_for(1, 0);
+        add_work(PIPE_S, delay - 1, 0);
+        add_load(x, 0, 8 * KIB);
+        run_rig();
+        assert_cycles(streaming_cycles(first), delay == 127 ? 256 : 128);
+    }
+}
+
 TEST(a_hit_on_lines_that_are_still_on_their_way_waits_for_them)
 {
     START_RIG("hbm.vector_bytes_per_cycle=32");
