@@ -11,7 +11,7 @@ managed_page_bytes: 2MiB
 stream_depth: 1024
 
 alignment_bytes: 32
-buffers: {ub: 128KiB, l1: 256KiB, l0a: 32KiB, l0b: 32KiB, l0c: 64KiB, bias: 1KiB, scaling: 2KiB,
+buffers: {ub: 192KiB, l1: 512KiB, l0a: 64KiB, l0b: 64KiB, l0c: 128KiB, bias: 1KiB, scaling: 2KiB,
           left_scale: 0, right_scale: 0}
 
 instructions:
@@ -51,7 +51,7 @@ vector:
   repeat_bytes: 256
   least_cycles: 1
   row_cycles: 0
-  banks: {groups: 16, per_group: 2, span_bytes: 64KiB, group_reads: 1, group_accesses: 2,
+  banks: {groups: 16, per_group: 3, span_bytes: 64KiB, group_reads: 1, group_accesses: 2,
           read_write_cycles: 2}
   cycles:
     divide: &slow {wide: 4, narrow: 4, start: 0, latency: 10}

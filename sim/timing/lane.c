@@ -82,7 +82,7 @@ static inline void time_work(struct timed_lane *lane, struct queued *queued)
         start_streaming(lane, queued, run);
         return;
     }
-    end_work(lane, &queued->entry, &run, run.start_cycle - run.early_cycles + cost->busy_cycles,
+    end_work(lane, &queued->entry, &run, run.start_cycle + (cost->busy_cycles - run.early_cycles),
              cost->latency_cycles);
     if (G_UNLIKELY(lane->core->observers))
         report_work(lane, queued, &run, NULL, 0);
