@@ -62,31 +62,24 @@ static uint8_t use_of(const struct access *access, const struct op *op)
            (op && op->bypasses_l2 ? L2_BYPASSES : 0);
 }
 
-static void push_piece(struct fifo *pieces, struct piece piece)
-{
-    *(struct piece *)fifo_push(pieces, sizeof piece) = piece;
-}
-
-static void end_pieces(struct fifo *pieces)
-{
-    ((struct piece *)pieces->end)[-1].is_last = true;
-}
-
 /* Returns whether there were any. */
 static bool push_pieces(struct fifo *pieces, const struct record *record, const struct op *op)
 {
-    size_t before = (size_t)(pieces->end - pieces->first);
+    struct piece *piece = NULL;
     const struct access *end = record->accesses + record->access_count;
     for (const struct access *access = record->accesses; access < end; access++) {
-        if (access->space == SPACE_GM)
-            push_piece(pieces, (struct piece){
-                                   access->allocation, access->region, use_of(access, op),
-                                   .in_background = op && op->work.pass[0].unit == UNIT_PREFETCH});
+        if (access->space != SPACE_GM)
+            continue;
+        piece = fifo_push(pieces, sizeof *piece);
+        piece->allocation = access->allocation;
+        piece->region = access->region;
+        piece->use = use_of(access, op);
+        piece->is_last = false;
+        piece->in_background = op && op->work.pass[0].unit == UNIT_PREFETCH;
     }
-    if ((size_t)(pieces->end - pieces->first) == before)
-        return false;
-    end_pieces(pieces);
-    return true;
+    if (piece)
+        piece->is_last = true;
+    return piece;
 }
 
 static bool locates_global_memory(const struct op *op)
@@ -119,7 +112,7 @@ void timing_locate(struct timed_block *block, const struct record *record)
     struct fifo *pieces =
         &block->program[lane_core(record->lane)].pieces[lane_pipe(record->lane)][true];
     if (!push_pieces(pieces, record, record->op))
-        push_piece(pieces, (struct piece){.is_last = true});
+        *(struct piece *)fifo_push(pieces, sizeof(struct piece)) = (struct piece){.is_last = true};
 }
 
 /* ---- The scalar cache ---- */
