@@ -177,12 +177,13 @@ void machine_destroy(struct machine *machine)
     g_free(machine);
 }
 
-/* Returns whether there was one. */
-static bool finish_a_launch(struct machine *machine)
+/* Returns whether there was one. A stopped launch ends once the clock has caught up with it, so
+ * that its profile and timeline reach the fault. */
+static bool finish_a_launch(struct machine *machine, bool caught_up)
 {
     for (guint l = 0; l < machine->launches->len; l++) {
         struct launch *launch = machine->launches->pdata[l];
-        if (!launch->timed_to_the_end && !launch->result.stopped)
+        if (!launch->timed_to_the_end && !(launch->result.stopped && caught_up))
             continue;
         struct launch_request request = launch->request;
         struct launch_result result = close_launch(launch);
@@ -212,11 +213,10 @@ static void close_timed_blocks(struct launch *launch)
 bool machine_step(struct machine *machine)
 {
     machine->memory_version++;
-    while (!finish_a_launch(machine)) {
-        if (timing_advance(machine->timing) == TIMING_CALLED_BACK) {
-            finish_a_launch(machine);
+    for (;;) {
+        bool called_back = timing_advance(machine->timing) == TIMING_CALLED_BACK;
+        if (finish_a_launch(machine, !called_back) || called_back)
             break;
-        }
         if (machine->launches->len == 0)
             return false;
         for (guint l = 0; l < machine->launches->len; l++)

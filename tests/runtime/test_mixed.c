@@ -267,3 +267,11 @@ TEST(the_unit_flag_orders_a_matmul_and_its_store)
                        FAULT_DEADLOCK, "PTO_PHASE_FINAL");
     }
 }
+
+TEST(a_kernel_needs_a_device_with_its_kind_of_core)
+{
+    start_machine_with("a2a3", (const char *[]){"vector_cores=1", NULL},
+                       (struct machine_options){0});
+    assert_reports(RUN_KERNEL(counting, 2, PTO_CROSS_BLOCK, 2, 1, 1), FAULT_PIPE,
+                   "lacks the cores");
+}
