@@ -1,0 +1,12 @@
+#include <ptosim/reference.h>
+
+void reference(const pto_case *c)
+{
+    pto_data x = pto_input(c, "x"), y = pto_input(c, "y"), out = pto_output(c, "out");
+    for (int64_t row = 0; row < x.rows; row++) {
+        for (int64_t col = 0; col < x.cols; col++) {
+            double error = pto_at(x, row, col) - pto_at(y, row, col);
+            pto_put(out, row, col, error * error);
+        }
+    }
+}

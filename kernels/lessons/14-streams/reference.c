@@ -1,0 +1,16 @@
+#include <math.h>
+#include <ptosim/reference.h>
+
+void reference(const pto_case *c)
+{
+    pto_data x = pto_input(c, "x"), weights = pto_input(c, "weights"), out = pto_output(c, "out");
+    pto_data scores = pto_input(c, "scores");
+    for (int64_t row = 0; row < out.rows; row++) {
+        for (int64_t col = 0; col < out.cols; col++) {
+            double sum = 0;
+            for (int64_t k = 0; k < x.cols; k++)
+                sum += pto_at(x, row, k) * pto_at(weights, col, k);
+            pto_put(out, row, col, sum / (1 + exp(-pto_at(scores, row, col))));
+        }
+    }
+}
