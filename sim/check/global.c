@@ -27,11 +27,15 @@ void judge_by_ledger(struct checked_block *block, struct ledger *ledger, enum sp
                      const struct region *region, const struct stamp *stamp,
                      const struct clock *known)
 {
-    if (!(ledger->shelves & rival_shelves(stamp)))
+    /* Order settles every hazard but that between a written-back line and a store. */
+    unsigned shelves = ledger->shelves & rival_shelves(stamp);
+    if (shelves && stamp->use != USE_WRITE_BACK)
+        shelves = ledger_unsettled_shelves(ledger, shelves, &known->done);
+    if (!shelves)
         return;
     struct trial trial = {
         block, {space, ledger->allocation}, trail_of(region, stamp), &known->done};
-    ledger_search(ledger, region, rival_shelves(stamp), judge_own_trail, &trial);
+    ledger_search(ledger, region, shelves, judge_own_trail, &trial);
 }
 
 void global_access(struct checked_block *block, struct allocation *allocation,

@@ -3,20 +3,21 @@
 #include "memory/global.h"
 
 /* Unsorted trails take at most about as much memory as the bytes that they describe. */
-enum { BYTES_PER_WAITING_TRAIL = 128, MOST_WAITING_TRAILS = 1 << 20, WAITING_ELEMENTS = 1 << 16 };
+enum { BYTES_PER_WAITING_TRAIL = 128, MOST_WAITING_TILES = 1 << 20 };
 
 void ledger_open(struct ledger *ledger, struct allocation *allocation, const bool *sealed)
 {
-    uint64_t limit = allocation ? allocation->bytes / BYTES_PER_WAITING_TRAIL : WAITING_ELEMENTS;
+    uint64_t limit = allocation ? allocation->bytes / BYTES_PER_WAITING_TRAIL : MOST_WAITING_TILES;
     ledger->allocation = allocation;
     ledger->start = allocation ? allocation->address : 0;
     ledger->end = allocation ? allocation->address + allocation->bytes : UINT64_MAX;
     ledger->shelves = 0;
     ledger->open_count = ledger->next_to_close = 0;
     ledger->unmerged = NULL;
+    memset(ledger->lanes, 0, sizeof ledger->lanes);
     for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
         ledger->closed[shelf] = (struct trail_set){
-            .waiting_limit = (uint32_t)MIN(limit, MOST_WAITING_TRAILS), .sealed = sealed};
+            .waiting_limit = (uint32_t)MIN(limit, MOST_WAITING_TILES), .sealed = sealed};
 }
 
 void ledger_detach(struct ledger *ledger)
@@ -84,11 +85,29 @@ static struct entry *reopen(struct ledger *ledger, struct entry *old, const stru
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
                    struct remote_clock *remote)
 {
+    enum shelf shelf = shelf_of(stamp);
+    ledger->lanes[shelf] |= 1U << stamp->lane;
+    ledger->last_epoch[shelf][stamp->lane] = stamp->epoch;
+
     struct entry *entry = find_open(ledger, stamp);
     if (entry && entry->remote == remote && continue_entry(entry, region, stamp))
         return;
     entry = reopen(ledger, entry, stamp);
     *entry = (struct entry){trail_of(region, stamp), *region, remote ? remote_hold(remote) : NULL};
+}
+
+unsigned ledger_unsettled_shelves(const struct ledger *ledger, unsigned shelves,
+                                  const struct epochs *done)
+{
+    unsigned unsettled = 0;
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
+        for (unsigned lanes = shelves >> shelf & 1 ? ledger->lanes[shelf] : 0; lanes;
+             lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (ledger->last_epoch[shelf][lane] > done->of[lane] || lane_pipe(lane) == PIPE_S)
+                unsettled |= 1U << shelf;
+        }
+    return unsettled;
 }
 
 void ledger_adopt(struct ledger *ledger, const struct trail *trail, bool final)

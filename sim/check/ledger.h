@@ -39,6 +39,8 @@ struct ledger {
     uint64_t start, end; /* of the addresses that it is for */
     unsigned shelves;    /* those with anything on them */
     int open_count, next_to_close;
+    /* For each shelf of a block's ledger: the lanes on it, and their last epochs. */
+    uint32_t lanes[SHELF_COUNT], last_epoch[SHELF_COUNT][LANE_COUNT];
     struct trail_set closed[SHELF_COUNT];
     GArray *unmerged;               /* entries closed since the last merge */
     struct entry open[OPEN_TRAILS]; /* still growing: at most one for each site and kind */
@@ -53,6 +55,9 @@ void ledger_close(struct ledger *ledger);
 /* For a block's ledger. */
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
                    struct remote_clock *remote);
+/* Those of some shelves that hold a scalar access, or one that is not known to be complete. */
+unsigned ledger_unsettled_shelves(const struct ledger *ledger, unsigned shelves,
+                                  const struct epochs *done);
 /* Visits the entries that have accesses which no earlier call saw. */
 void ledger_merge(struct ledger *ledger, void (*visit)(const struct entry *entry, void *context),
                   void *context);

@@ -5,6 +5,8 @@ enum {
     MOST_SCANNED = 24, /* a search sorts any more than these */
     FEW_WAITING = 64,  /* a power of two */
     LEAST_WAITING_LIMIT = 128,
+    MOST_WAITING = 1 << 21,
+    ELEMENT_BYTES = 8,
     /* Dropping a trail with other bytes only saves memory, so the search may give up. */
     MOST_WEIGHED = 64
 };
@@ -251,7 +253,7 @@ static void index_waiting(struct trail_set *set)
 {
     for (uint32_t i = 0; i < set->waiting_count; i++)
         index_trail(set, &set->waiting[i]);
-    set->waiting_count = set->place_mask = 0;
+    set->waiting_count = set->waiting_tiles = set->place_mask = 0;
     g_clear_pointer(&set->places, g_free);
 }
 
@@ -285,7 +287,8 @@ static void grow_places(struct trail_set *set)
 static void add_waiting(const struct trail *trail, void *context)
 {
     struct trail_set *set = context;
-    if (set->waiting_count >= LEAST_WAITING_LIMIT + set->waiting_limit)
+    if (set->waiting_tiles >= LEAST_WAITING_LIMIT + set->waiting_limit ||
+        set->waiting_count == MOST_WAITING)
         index_waiting(set);
     if (set->waiting_count >= FEW_WAITING) {
         if (2 * set->waiting_count > set->place_mask)
@@ -302,6 +305,7 @@ static void add_waiting(const struct trail *trail, void *context)
         set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
     }
     set->waiting[set->waiting_count++] = *trail;
+    set->waiting_tiles += region_bytes(&trail->first) > ELEMENT_BYTES;
 }
 
 void trail_set_add(struct trail_set *set, const struct trail *trail)

@@ -51,7 +51,9 @@ struct trail_set {
     /* A hash table of their places, counted from 1, once there are more than a few. */
     uint32_t *places;
     uint32_t place_mask;
-    uint32_t waiting_limit; /* beyond a small minimum */
+    /* Sorting also drops trails that others cover, so it is due when too many could be covered.
+     * Single elements seldom are, and do not count. */
+    uint32_t waiting_tiles, waiting_limit;
     /* For each block, whether no other can ever be ordered after it; NULL within one block. */
     const bool *sealed;
 };

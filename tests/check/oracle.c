@@ -169,7 +169,7 @@ static void on_issued(void *context, const struct watched_block *watched,
 {
     int64_t block = watched->index;
     struct oracle *oracle = context;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
     struct node *node = add_node(oracle, block, record->lane, record->site);
     g_queue_push_tail(&notes_of(oracle, block, record->lane)->unrun, node);
     if (record->kind == RECORD_WORK || record->kind == RECORD_SCALAR)
@@ -182,7 +182,7 @@ static void on_ran(void *context, const struct watched_block *watched, const str
 {
     int64_t block = watched->index;
     struct oracle *oracle = context;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&oracle->lock);
     struct node *node = g_queue_pop_head(&notes_of(oracle, block, record->lane)->unrun);
     add_edge(oracle->run, node->scalar_phase);
     add_edge(oracle->run, node->start);
