@@ -1,0 +1,19 @@
+# A ptosim trace. `ptosim diff` compares two.
+version: 1
+device: a5
+kernel: embedding
+cycles: 4192
+instructions: 4200
+pipes:
+  S: {busy: 0.291}
+  V: {busy: 0.000}
+  MTE2: {busy: 0.682}
+  MTE3: {busy: 0.309}
+outputs:
+  out: {dtype: f16, shape: [2000, 768], digest: "f9214db59e4c6d83"}
+tasks:
+  - {launch: embedding, stream: 0, blocks: 64, start: 0, end: 8865}
+lines:
+  - {file: kernel.c, line: 27, instruction: pto_get_int, count: 2000, cycles: 69400, stall_cycles: 0}
+  - {file: kernel.c, line: 28, instruction: TLOAD, count: 2000, cycles: 787992, stall_cycles: 952}
+  - {file: kernel.c, line: 31, instruction: TSTORE, count: 200, cycles: 83020, stall_cycles: 144773}
