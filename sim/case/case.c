@@ -13,6 +13,24 @@ static bool is_path(const char *name)
     return strpbrk(name, "/\\.");
 }
 
+/* `node` is a built-in device or the path of a file. */
+static struct device *load_named_device(const struct yaml_node *node, const char *const *settings,
+                                        GError **error)
+{
+    g_autofree char *path = NULL;
+    if (is_path(node->text) && !yaml_path(node, &path, error))
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    struct device *device = device_load(path ? path : node->text, NULL, &cause);
+    if (!device)
+        yaml_fail(node, error, "%s", cause->message);
+    if (!device || !settings || !*settings)
+        return device;
+    /* A mistake in a setting is not the case's. */
+    device_free(device);
+    return device_load(path ? path : node->text, settings, error);
+}
+
 static bool read_device(struct case_file *spec, const struct case_overrides *overrides,
                         GError **error)
 {
@@ -20,21 +38,9 @@ static bool read_device(struct case_file *spec, const struct case_overrides *ove
     const struct yaml_node *node = yaml_find(spec->tree->root, "device");
     if (!yaml_expect(node, YAML_SCALAR, error))
         return false;
-    if (overrides->device || !node)
-        return (spec->device = device_load(overrides->device ?: "a2a3", settings, error));
-
-    g_autofree char *path = NULL;
-    if (is_path(node->text) && !yaml_path(node, &path, error))
-        return false;
-    g_autoptr(GError) cause = NULL;
-    spec->device = device_load(path ? path : node->text, NULL, &cause);
-    if (!spec->device)
-        return yaml_fail(node, error, "%s", cause->message);
-    /* A mistake in a setting is not the case's. */
-    if (settings && *settings) {
-        device_free(spec->device);
-        spec->device = device_load(path ? path : node->text, settings, error);
-    }
+    spec->device = overrides->device || !node
+                       ? device_load(overrides->device ?: "a2a3", settings, error)
+                       : load_named_device(node, settings, error);
     return spec->device;
 }
 
@@ -43,13 +49,28 @@ static bool find_variant(const struct case_file *spec, const struct yaml_node **
                          GError **error)
 {
     static const char *const keys[] = {"blocks", "defines", "skip", NULL};
-    const struct yaml_node *map = yaml_find(spec->tree->root, "devices");
+    const struct yaml_node *map = yaml_find(spec->tree->root, "devices"), *chosen = NULL;
     if (!yaml_expect(map, YAML_MAP, error))
         return false;
-    for (size_t i = 0; map && i < map->count; i++)
+    for (size_t i = 0; map && i < map->count; i++) {
+        const struct yaml_node *key = map->keys[i];
         if (!yaml_check_keys(map->items[i], keys, 0, error))
             return false;
-    *variant = yaml_find(map, spec->device->name);
+        bool in_use = same_name(key->text, spec->device->name);
+        if (!in_use) {
+            struct device *device = load_named_device(key, NULL, error);
+            if (!device)
+                return false;
+            in_use = same_name(device->name, spec->device->name);
+            device_free(device);
+        }
+        if (!in_use)
+            continue;
+        if (chosen)
+            return yaml_fail_repeated(key, chosen, error);
+        chosen = key;
+        *variant = map->items[i];
+    }
     return true;
 }
 

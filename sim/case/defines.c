@@ -1,5 +1,8 @@
 #include "sim/case/parts.h"
 
+/* All the defines together must fit on the compiler's command line. */
+enum { MAX_VALUE_BYTES = 1024 };
+
 static bool is_identifier(const char *name, size_t length)
 {
     return length && !g_ascii_isdigit(*name) &&
@@ -22,8 +25,9 @@ static bool set_define(struct case_file *spec, const struct yaml_node *name, con
     size_t length = strlen(name->text);
     if (!is_identifier(name->text, length))
         return yaml_fail(name, error, "`%s` cannot be defined: it is no C identifier", name->text);
-    if (strpbrk(value, "\r\n"))
-        return yaml_fail(name, error, "the value of `%s` must be one line", name->text);
+    if (strpbrk(value, "\r\n") || strlen(value) > MAX_VALUE_BYTES)
+        return yaml_fail(name, error, "the value of `%s` must be one line of at most %d bytes",
+                         name->text, MAX_VALUE_BYTES);
 
     char **known = find_define(spec, name->text, length);
     if (!known && spec->defines->len == CASE_MAX_DEFINES)

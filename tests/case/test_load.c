@@ -54,6 +54,25 @@ TEST(defines_are_layered_and_stand_for_numbers)
     assert_string_equal(case_argument_at(spec, 1)->value->text, "3");
 }
 
+TEST(a_variant_can_be_for_a_device_file)
+{
+    enter_new_folder();
+    write_text("chips/wide.yaml", "base: a5");
+    const char *text = "source: k.c\ndevices: {chips/wide.yaml: {blocks: 7}, a5: {blocks: 5}}";
+    g_autoptr(case_file) wide = load(text, &(struct case_overrides){.device = "./chips/wide.yaml"});
+    assert_int_equal(case_launch_at(wide, 0)->blocks, 7);
+    g_autoptr(case_file) plain = load(text, NULL);
+    assert_int_equal(case_launch_at(plain, 0)->blocks, 1);
+}
+
+TEST(a_define_has_a_longest_value)
+{
+    g_autofree char *fits = g_strdup_printf("source: k.c\ndefines: {A: %01024d}", 1);
+    case_free(load(fits, NULL));
+    g_autofree char *too_long = g_strdup_printf("source: k.c\ndefines: {A: %01025d}", 1);
+    assert_refused(too_long, "case.yaml:2:11: the value of `A` must be one line of at most 1024");
+}
+
 TEST(tensors_with_one_rule_get_different_seeds)
 {
     g_autoptr(case_file) spec =
@@ -102,6 +121,8 @@ TEST(bad_keys_name_their_place_and_the_mend)
         {"source: k.c\ndefines: {-o x: 1}", "case.yaml:2:11: `-o x` cannot be defined"},
         {"source: k.c\ndefines: {A: \"1\\n#include\"}", "must be one line"},
         {"source: k.c\ndevices: {a5: {block: 1}}", "did you mean `blocks`?"},
+        {"source: k.c\ndevices: {a55: {blocks: 1}}", "case.yaml:2:11: a55: no built-in device"},
+        {"source: k.c\ndevices: {a2a3: {}, A2A3: {}}", "case.yaml:2:21: "},
         {"source: k.c\nreference: []", "must name a C file or a function"},
         {"source: k.c\nexpect: rice", "race"},
         {"source: k.c\nlaunches: []", "from 1 to 10000"},
