@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <yaml.h>
 
+#define NO_BREAK_SPACE "\u00a0"
+static const char no_break_advice[] = "this is a no-break space; type an ordinary one";
+static const char comment_advice[] = "a comment in YAML starts with #, and JSON has none";
+
 struct builder {
     yaml_parser_t parser;
     yaml_event_t event;
@@ -52,6 +56,32 @@ static yaml_mark_t mark_at_offset(const char *bytes, size_t offset)
     return mark;
 }
 
+/* libyaml takes these for part of a value, and stumbles only later. Returns false if one stands
+ * before the place where it did. */
+static bool blame_stray_text(const struct builder *builder)
+{
+    static const struct {
+        const char *text;
+        size_t offset;
+        const char *advice;
+    } strays[] = {{":" NO_BREAK_SPACE, 1, no_break_advice},
+                  {"// ", 0, comment_advice},
+                  {"/* ", 0, comment_advice}};
+    for (size_t i = 0; i < G_N_ELEMENTS(strays); i++) {
+        const char *found =
+            memmem(builder->bytes, builder->size, strays[i].text, strlen(strays[i].text));
+        if (!found)
+            continue;
+        size_t offset = (size_t)(found - builder->bytes) + strays[i].offset;
+        yaml_mark_t mark = mark_at_offset(builder->bytes, offset);
+        struct yaml_node at = place_of(builder, mark);
+        bool in_comment = memchr(found + strays[i].offset - mark.column, '#', mark.column);
+        if (!in_comment && mark.line <= builder->parser.problem_mark.line)
+            return yaml_fail(&at, builder->error, "%s", strays[i].advice);
+    }
+    return true;
+}
+
 static bool fail_syntax(const struct builder *builder)
 {
     const yaml_parser_t *parser = &builder->parser;
@@ -61,13 +91,8 @@ static bool fail_syntax(const struct builder *builder)
         return yaml_fail(&at, builder->error, "this is not UTF-8 text (%s); save the file as UTF-8",
                          parser->problem);
     }
-    const char *colon = memmem(builder->bytes, builder->size, ":\u00a0", strlen(":\u00a0"));
-    yaml_mark_t odd_space =
-        mark_at_offset(builder->bytes, colon ? (size_t)(colon - builder->bytes) + 1 : 0);
-    if (colon && odd_space.line <= parser->problem_mark.line) {
-        struct yaml_node at = place_of(builder, odd_space);
-        return yaml_fail(&at, builder->error, "this is a no-break space; type an ordinary one");
-    }
+    if (!blame_stray_text(builder))
+        return false;
     struct yaml_node at = place_of(builder, parser->problem_mark);
     if (parser->buffer.pointer && *parser->buffer.pointer == '`')
         return yaml_fail(&at, builder->error, "YAML allows no backtick here; remove any ``` lines");
@@ -115,6 +140,8 @@ static bool read_scalar(struct builder *builder, struct yaml_node *node)
     const char *text = (const char *)event->data.scalar.value;
     if (strlen(text) != event->data.scalar.length)
         return yaml_fail(node, builder->error, "a text may not hold a zero byte");
+    if (event->data.scalar.plain_implicit && g_str_has_prefix(text, NO_BREAK_SPACE))
+        return yaml_fail(node, builder->error, "%s", no_break_advice);
     if (event->data.scalar.plain_implicit &&
         (!*text || g_str_equal(text, "~") || !g_ascii_strcasecmp(text, "null")))
         return true;

@@ -71,6 +71,10 @@ TEST(broken_files_are_refused_with_their_place)
     assert_refused("a: 1\nb: caf\xe9 noir\n", "a.yaml:2:8: this is not UTF-8");
     assert_refused("a: [1, 2\nb: 3\n", "that starts on line 1");
     assert_refused("a:\u00a01\nb: 2\n", "a.yaml:1:3: this is a no-break space");
+    assert_refused("a:\n\u00a0\u00a0b: 2\n", "a.yaml:2:1: this is a no-break space");
+    assert_refused("{\n // one\n \"a\": 1\n}\n", "a.yaml:2:2: a comment in YAML starts with #");
+    assert_refused("{\"a\": 1, /* two */\n \"b\": 2}\n", "a.yaml:1:10: a comment in YAML");
+    assert_refused("# a // b\na: [1\nb: 3\n", "that starts on line 2");
     assert_refused("```yaml\na: 1\n```\n", "a.yaml:1:1: YAML allows no backtick");
     assert_refused("a: &a [*a]\n", "a.yaml:1:8: no anchor &a");
     assert_refused("a: {<<: 1}\n", "must be a map");
