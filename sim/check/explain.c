@@ -1,14 +1,14 @@
 #include "sim/check/explain.h"
 
-#include "memory/global.h"
 #include "sim/check/mend.h"
+#include "sim/record/phrases.h"
 
 #include <inttypes.h>
 
 /* ---- Phrases ---- */
 
 struct phrase {
-    char text[200];
+    char text[400];
 };
 
 G_GNUC_PRINTF(1, 2) static struct phrase phrase(const char *format, ...)
@@ -26,8 +26,8 @@ static struct phrase name_place(const struct place *place)
     const struct allocation *allocation = place->allocation;
     if (place->space != SPACE_GM)
         return phrase("%s", space_name(place->space));
-    return allocation->name ? phrase("%.100s", allocation->name)
-                            : phrase("the allocation at %#" PRIxPTR, allocation->pointer);
+    g_autofree char *unnamed = allocation->name ? NULL : allocation_phrase(allocation);
+    return phrase("%s", allocation->name ?: unnamed);
 }
 
 /* "bytes 0..63 of the tile buffer". In global memory they count from the allocation's start. */

@@ -172,17 +172,3 @@ const char *aclGetRecentErrMsg(void)
 }
 
 /* ---- Words for messages ---- */
-
-char *site_place(const struct site *site)
-{
-    return site && site->line > 0 ? g_strdup_printf("%s:%d", site->file, site->line) : NULL;
-}
-
-char *allocation_phrase(const struct allocation *allocation)
-{
-    if (allocation->name)
-        return g_strdup_printf("`%s`", allocation->name);
-    g_autofree char *place = site_place(allocation->made_at);
-    return g_strdup_printf("the %" PRIu64 "-byte allocation from %s", allocation->bytes,
-                           place ? place : allocation->made_at->name);
-}

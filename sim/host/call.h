@@ -3,6 +3,7 @@
 #define SIM_HOST_CALL_H
 
 #include "sim/host/state.h"
+#include "sim/record/phrases.h"
 
 /* Holds the lock until the function returns, and then prints the new diagnostics. */
 #define HOST_CALL_AS(name) \
@@ -46,9 +47,5 @@ aclError report_and_fail(aclError code, const struct finding *finding);
 void failure_set(struct failure *failure, aclError code, const struct diagnostic *cause);
 void failure_move(struct failure *to, struct failure *from);
 void failure_clear(struct failure *failure);
-
-/* "the 256-byte allocation from main.c:12", and "main.c:12" or NULL. The caller frees them. */
-char *allocation_phrase(const struct allocation *allocation);
-char *site_place(const struct site *site);
 
 #endif

@@ -1,20 +1,22 @@
 #include "sim/runtime/tensors.h"
 
+#include "sim/record/phrases.h"
+
 #include <inttypes.h>
 
 struct label {
-    char text[120];
+    char text[200];
 };
 
 static struct label label_of(const struct allocation *allocation)
 {
     struct label label;
+    g_autofree char *unnamed = allocation->name ? NULL : allocation_phrase(allocation);
     if (allocation->name)
         g_snprintf(label.text, sizeof label.text, "%.60s (%" PRIu64 " bytes)", allocation->name,
                    allocation->bytes);
     else
-        g_snprintf(label.text, sizeof label.text, "an allocation of %" PRIu64 " bytes",
-                   allocation->bytes);
+        g_strlcpy(label.text, unnamed, sizeof label.text);
     return label;
 }
 

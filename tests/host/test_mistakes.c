@@ -49,6 +49,19 @@ TEST(a_copy_of_a_result_needs_a_synchronise_however_late_it_is)
     }
 }
 
+TEST(a_kernels_fault_names_the_line_that_allocated)
+{
+    for (int rows = 1; rows <= 2; rows++) {
+        start_runtime();
+        float *data = new_device_memory(ROW_BYTES), *unwritten;
+        assert_ok(aclrtMalloc((void **)&unwritten, ROW_BYTES, ACL_MEM_MALLOC_HUGE_FIRST));
+        assert_ok(launch_add(NULL, data, unwritten, rows, 1));
+        assert_int_not_equal(aclrtSynchronizeDevice(), ACL_SUCCESS);
+        assert_int_equal(pto_error_count(rows == 1 ? "undefined" : "bounds"), 1);
+        assert_contains(diagnostics_text(), "the 1024-byte allocation from " __FILE__ ":");
+    }
+}
+
 TEST(a_set_of_an_input_needs_a_synchronise)
 {
     start_runtime();
