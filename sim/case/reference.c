@@ -5,9 +5,14 @@
 #include "sim/case/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <xxhash.h>
+
+/* How often, within its time limit, the outputs of a slow function are looked at. */
+enum { LOOKS_PER_LIMIT = 4 };
 
 /* The start of the memory that both processes see. Room for each tensor follows, and costs nothing
  * unless it is an output. */
@@ -24,7 +29,8 @@ struct reference {
     struct allocation *const *tensors; /* for the child only */
     struct shared *shared;
     size_t *offsets, shared_bytes;
-    pid_t child; /* 0 once it has ended */
+    pid_t child;  /* 0 once it has ended */
+    int lifeline; /* a pipe that the child holds open, or -1 */
 };
 
 G_NORETURN G_GNUC_PRINTF(2, 3) static void give_up(const pto_case *c, const char *format, ...)
@@ -165,6 +171,19 @@ static bool share_memory(struct reference *reference, GError **error)
     return true;
 }
 
+static bool start_child(struct reference *reference, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return file_fail_errno(error, "ptosim", "start a process");
+    reference->lifeline = ends[0];
+    reference->child = child_fork(error);
+    if (reference->child == 0)
+        run_function(reference);
+    close(ends[1]);
+    return reference->child > 0;
+}
+
 struct reference *reference_start(const struct case_file *spec, const struct program *program,
                                   struct allocation *const *tensors, GError **error)
 {
@@ -172,27 +191,58 @@ struct reference *reference_start(const struct case_file *spec, const struct pro
     *reference = (struct reference){.spec = spec,
                                     .program = program,
                                     .tensors = tensors,
-                                    .offsets = g_new(size_t, spec->arguments->len)};
-    if (!share_memory(reference, error) || (reference->child = child_fork(error)) < 0) {
-        reference_free(reference);
-        return NULL;
-    }
-    if (reference->child == 0)
-        run_function(reference);
-    return reference;
+                                    .offsets = g_new(size_t, spec->arguments->len),
+                                    .lifeline = -1};
+    if (share_memory(reference, error) && start_child(reference, error))
+        return reference;
+    reference_free(reference);
+    return NULL;
 }
 
-bool reference_wait(struct reference *reference, GError **error)
+static uint64_t digest_outputs(const struct reference *reference)
+{
+    uint64_t digest = 0;
+    for (guint i = 0; i < reference->spec->arguments->len; i++) {
+        const void *values = reference_values(reference, i);
+        const struct shape *shape = &case_argument_at(reference->spec, i)->shape;
+        if (values)
+            digest = XXH3_64bits_withSeed(values, (size_t)shape_bytes(shape), digest);
+    }
+    return digest;
+}
+
+/* A slow function keeps changing its outputs, and an endless loop runs out of changes. */
+static bool ends_in_time(const struct reference *reference, double limit_seconds)
+{
+    int look_milliseconds = (int)CLAMP(limit_seconds * 1000 / LOOKS_PER_LIMIT, 1, INT_MAX);
+    GPollFD lifeline = {reference->lifeline, G_IO_HUP};
+    uint64_t before = 0;
+    for (int idle_looks = 0; idle_looks < LOOKS_PER_LIMIT;) {
+        if (g_poll(&lifeline, 1, look_milliseconds) > 0)
+            return true;
+        uint64_t now = digest_outputs(reference);
+        idle_looks = now == before ? idle_looks + 1 : 0;
+        before = now;
+    }
+    return false;
+}
+
+bool reference_wait(struct reference *reference, double limit_seconds, GError **error)
 {
     const struct shared *shared = reference->shared;
     const struct case_file *spec = reference->spec;
+    const struct yaml_node *named = spec->reference_function ?: spec->reference_source;
+    if (!ends_in_time(reference, limit_seconds))
+        return yaml_fail(named, error,
+                         "the reference ran for %g s without changing an output; look for a loop "
+                         "that never ends, or raise the limit with --limit",
+                         limit_seconds);
     g_autofree char *end = child_describe_end(child_wait(reference->child));
     reference->child = 0;
     const char *trouble = *shared->mistake ? shared->mistake : !shared->returned ? end : NULL;
     if (!trouble && !memchr(shared->is_output, true, spec->arguments->len))
         trouble = "checks nothing: it never calls pto_output";
-    return !trouble || yaml_fail(spec->reference_function ?: spec->reference_source, error,
-                                 "the reference %s", trouble);
+    return !trouble || yaml_fail(named, error, "the reference %s", trouble);
 }
 
 const void *reference_values(const struct reference *reference, guint argument)
@@ -210,6 +260,8 @@ void reference_free(struct reference *reference)
         kill(reference->child, SIGKILL);
         child_wait(reference->child);
     }
+    if (reference->lifeline >= 0)
+        close(reference->lifeline);
     if (reference->shared)
         munmap(reference->shared, reference->shared_bytes);
     g_free(reference->offsets);

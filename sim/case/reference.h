@@ -11,8 +11,9 @@ struct reference;
 /* `tensors` has an allocation for each tensor argument. */
 struct reference *reference_start(const struct case_file *spec, const struct program *program,
                                   struct allocation *const *tensors, GError **error);
-/* Fails if the function crashed, made a mistake or computed no output. */
-bool reference_wait(struct reference *reference, GError **error);
+/* Fails if the function crashed, made a mistake, computed no output, or went for `limit_seconds`
+ * without changing one. */
+bool reference_wait(struct reference *reference, double limit_seconds, GError **error);
 /* After that: what an argument must hold, or NULL if the function does not say. */
 const void *reference_values(const struct reference *reference, guint argument);
 /* Ends the process if it is still running. Accepts NULL. */

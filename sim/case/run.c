@@ -143,7 +143,8 @@ static struct run_log take_log(void)
 
 static bool take_outputs(const struct run *run, struct case_result *result, GError **error)
 {
-    return (!run->reference || reference_wait(run->reference, error)) &&
+    double limit_seconds = run->machine.limit_seconds ?: DEFAULT_LIMIT_SECONDS;
+    return (!run->reference || reference_wait(run->reference, limit_seconds, error)) &&
            tensors_judge(&run->tensors, run->reference, !run->machine.no_check, result->outputs,
                          error) &&
            (!run->options->save || tensors_save(&run->tensors, error));

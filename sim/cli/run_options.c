@@ -3,10 +3,6 @@
 #include "sim/files/spelling.h"
 #include "sim/host/host.h"
 
-#include <math.h>
-
-enum { MAX_THREADS = 1024 };
-
 static char *threads, *limit;
 static gboolean no_check;
 
@@ -35,10 +31,7 @@ bool read_machine_options(struct machine_options *options, GError **error)
     if (!host_read_environment(options, error) ||
         !read_count_option("--threads", threads, MAX_THREADS, &options->threads, error))
         return false;
-    if (limit && same_name(limit, "none")) {
-        options->limit_seconds = INFINITY;
-    } else if (limit &&
-               !(parse_real(limit, &options->limit_seconds) && options->limit_seconds > 0)) {
+    if (limit && !parse_time_limit(limit, &options->limit_seconds)) {
         usage_error(error, "--limit must be a number of seconds above 0, or none, not `%s`", limit);
         return false;
     }

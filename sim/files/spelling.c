@@ -164,6 +164,11 @@ bool parse_real(const char *text, double *value)
     return true;
 }
 
+bool parse_time_limit(const char *text, double *seconds)
+{
+    return parse_real(same_name(text, "none") ? "inf" : text, seconds) && *seconds > 0;
+}
+
 bool parse_bool(const char *text, bool *value)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};

@@ -10,6 +10,8 @@ bool parse_integer(const char *text, int64_t *value);
 bool parse_unsigned(const char *text, uint64_t *value);
 /* All of those, and 0.5, 5e-1, inf, -.inf or nan, in any locale. */
 bool parse_real(const char *text, double *value);
+/* Seconds above 0, or `none` for infinity. */
+bool parse_time_limit(const char *text, double *seconds);
 /* true, yes or on; false, no or off. */
 bool parse_bool(const char *text, bool *value);
 /* Our names and those of NumPy, PyTorch and C: f16, float16, fp16, half, PTO_F16. */

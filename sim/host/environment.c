@@ -1,8 +1,7 @@
 /* The variables that set up a run. */
 #include "isa/level.h"
+#include "sim/files/spelling.h"
 #include "sim/host/host.h"
-
-enum { MAX_THREADS = 1024 };
 
 /* NULL if it is unset or blank. The caller frees it. */
 static char *variable(const char *name)
@@ -34,14 +33,8 @@ static bool read_threads(int *threads, GError **error)
 static bool read_limit(double *seconds, GError **error)
 {
     g_autofree char *text = variable("PTOSIM_LIMIT");
-    if (!text)
-        return true;
-    char *end;
-    double value = g_ascii_strtod(text, &end);
-    if (*end || !(value > 0))
-        return reject(error, "PTOSIM_LIMIT", "a positive number of seconds, or inf");
-    *seconds = value;
-    return true;
+    return !text || parse_time_limit(text, seconds) ||
+           reject(error, "PTOSIM_LIMIT", "a number of seconds above 0, or none");
 }
 
 static bool read_level(GError **error)

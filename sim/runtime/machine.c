@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { DEFAULT_LIMIT_SECONDS = 20, MAX_THREADS = 256, HANDLER_MICROSECONDS = 10000 };
+enum { HANDLER_MICROSECONDS = 10000 };
 
 /* Ends the kernels that are in an endless loop of their own C code. */
 static void interrupt_kernels(void *context)

@@ -9,7 +9,7 @@
 
 #include <ptosim/launch.h>
 
-enum { MAX_BLOCKS = 1 << 20 };
+enum { MAX_BLOCKS = 1 << 20, MAX_THREADS = 1024, DEFAULT_LIMIT_SECONDS = 20 };
 
 /* All zeros gives the defaults. */
 struct machine_options {

@@ -124,7 +124,14 @@ static const char references[] =
     "void idle(const pto_case *c) {}\n"
     "void misspells(const pto_case *c) { pto_integer(c, \"facter\"); }\n"
     "void confuses(const pto_case *c) { pto_output(c, \"factor\"); }\n"
-    "void reads_nothing(const pto_case *c) { pto_input(c, \"out\"); }\n";
+    "void reads_nothing(const pto_case *c) { pto_input(c, \"out\"); }\n"
+    "void endless(const pto_case *c) { for (;;) scale_by(c, 2, 0); }\n"
+    "int usleep(unsigned);\n"
+    "void slow(const pto_case *c) {\n"
+    "    for (int i = 1; i < 30; i++, usleep(20000))\n"
+    "        pto_put(pto_output(c, \"out\"), 0, 0, i);\n"
+    "    reference(c);\n"
+    "}\n";
 
 TEST(a_reference_judges_the_outputs)
 {
@@ -143,6 +150,16 @@ TEST(a_reference_judges_the_outputs)
                "args: {x: {dtype: T, shape: [2, 32, 64], fill: normal}, factor: 0.375,\n"
                "       out: {dtype: T, shape: [2, 32, 64]}}\n");
     assert_status(shell("cat reference.c >> scale.c; rm reference.c; ptosim run ."), 0);
+}
+
+TEST(an_endless_reference_is_stopped_and_a_slow_one_is_not)
+{
+    enter_sample();
+    write_text("reference.c", "%s", references);
+    write_case("", "reference: endless");
+    assert_refused(ptosim("run", ".", "--limit=0.4"), "0.4 s without changing an output");
+    write_case("", "reference: slow");
+    assert_status(ptosim("run", ".", "--limit=0.4"), 0);
 }
 
 TEST(a_reference_that_goes_wrong_is_reported)

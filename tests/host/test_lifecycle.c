@@ -83,6 +83,7 @@ TEST(a_bad_variable_is_named)
     }
     assert_ok(init_with("PTOSIM_THREADS", " 3 "));
     assert_ok(init_with("PTOSIM_LIMIT", "inf"));
+    assert_ok(init_with("PTOSIM_LIMIT", "none"));
     stop_runtime();
     assert_int_equal(aclInit("/no/such/acl.json"), 100003);
 }
