@@ -2,8 +2,11 @@
 #ifndef SIM_CASE_JSON_H
 #define SIM_CASE_JSON_H
 
-#include <glib.h>
+#include "sim/case/case.h"
+#include "sim/record/site.h"
+
 #include <jansson.h>
+#include <math.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -12,6 +15,18 @@ static inline json_t *json_text(const char *bytes)
 {
     g_autofree char *valid = bytes ? g_utf8_make_valid(bytes, -1) : NULL;
     return json_string(valid);
+}
+
+static inline double four_places(double value)
+{
+    return round(value * 1e4) / 1e4;
+}
+
+/* Its file and line. */
+static inline json_t *site_json(const struct case_file *spec, const struct site *site)
+{
+    return json_pack("{so si}", "file", json_text(site ? case_relative_path(spec, site->file) : ""),
+                     "line", site ? site->line : 0);
 }
 
 /* Empty if the object has no such text. */

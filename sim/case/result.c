@@ -11,6 +11,7 @@ void result_free(struct case_result *result)
     diagnostics_clear(&result->log.diagnostics);
     g_clear_pointer(&result->log.profile, profile_destroy);
     g_clear_pointer(&result->log.tasks, g_array_unref);
+    explanation_free(result->explanation);
     g_free(result);
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/case/case.h"
 #include "sim/case/json.h"
+#include "sim/explain/explanation.h"
 #include "sim/host/log.h"
 #include "sim/trace/trace.h"
 
@@ -24,6 +25,7 @@ struct case_result {
     int64_t blocks;
     struct run_log log;
     GArray *outputs; /* of struct output_result; none if the run stopped or was for timing only */
+    struct explanation *explanation; /* NULL unless it was asked for */
     bool timing_only;
     bool needed_values; /* for timing only, but its path depends on data, so it computed them */
 };

@@ -1,12 +1,8 @@
+#include "sim/case/explanation_json.h"
 #include "sim/case/result.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-static double four_places(double value)
-{
-    return round(value * 1e4) / 1e4;
-}
 
 static json_t *pipes_json(const struct profile *profile)
 {
@@ -16,12 +12,6 @@ static json_t *pipes_json(const struct profile *profile)
             json_object_set_new(pipes, pipe_name(pipe),
                                 json_pack("{sf}", "busy", four_places(profile->busy[pipe])));
     return pipes;
-}
-
-static json_t *site_json(const struct case_file *spec, const struct site *site)
-{
-    return json_pack("{so si}", "file", json_text(site ? case_relative_path(spec, site->file) : ""),
-                     "line", site ? site->line : 0);
 }
 
 static json_t *lines_json(const struct case_result *result)
@@ -82,6 +72,8 @@ json_t *result_json(const struct case_result *result)
                   "instructions", (json_int_t)result->log.profile->instructions, "pipes",
                   pipes_json(result->log.profile), "lines", lines_json(result), "outputs",
                   outputs_json(result->outputs), "diagnostics", diagnostics);
+    if (result->explanation)
+        json_object_update_new(object, explanation_json(result));
     if (result->needed_values)
         json_object_set_new(object, "needed_values", json_true());
     return object;

@@ -1,6 +1,7 @@
 #include "sim/case/run.h"
 
 #include "sim/case/tensors.h"
+#include "sim/explain/explainer.h"
 #include "sim/host/host.h"
 
 #include <acl/acl.h>
@@ -13,6 +14,7 @@ struct run {
     struct machine_options machine; /* of the present attempt */
     struct tensors tensors;
     struct reference *reference;
+    struct explainer *explainer; /* or NULL */
 };
 
 static void *pack_arguments(const struct run *run, const struct bound_launch *bound)
@@ -162,6 +164,8 @@ static struct case_result *conclude(const struct run *run, GError **error)
                              .outputs = g_array_new(false, false, sizeof(struct output_result)),
                              .timing_only = timing_only,
                              .needed_values = timing_only && !run->machine.timing_only};
+    if (run->explainer)
+        result->explanation = explainer_finish(run->explainer, result->log.profile);
     if (!timing_only && !result->log.stopped && !take_outputs(run, result, error))
         return NULL;
     result->status = status_of(result);
@@ -174,11 +178,16 @@ struct case_result *case_run(const struct case_file *spec, const struct program 
     if (options->save && !options->machine.timing_only && !tensors_can_save(spec, error))
         return NULL;
     struct run run = {spec, program, options, options->machine};
+    if (options->explain) {
+        run.explainer = explainer_create(spec->device);
+        probes_add(&run.machine.probes, explainer_probe(run.explainer));
+    }
     bool ran;
     while ((ran = attempt(&run, error)) && plan_repeat(&run))
         end_attempt(&run);
     struct case_result *result = ran ? conclude(&run, error) : NULL;
     end_attempt(&run);
     reference_free(run.reference);
+    explainer_destroy(run.explainer);
     return result;
 }

@@ -9,6 +9,7 @@
 struct run_options {
     struct machine_options machine;
     bool save; /* writes the files that `save` names */
+    bool explain;
 };
 
 /* A fault or a mismatch is a result. An error is trouble with a file or with the reference. */

@@ -10,7 +10,7 @@
 
 static struct case_overrides overrides;
 static char *trace_path;
-static gboolean as_json, timing_only, wants_gdb, under_gdb;
+static gboolean as_json, explains, timing_only, wants_gdb, under_gdb;
 
 /* The innermost frames at a fault are ptosim's own. This goes up to the first that is the user's.
  */
@@ -86,12 +86,13 @@ static void show(const struct case_result *result)
     result_describe_problems(problems, result, terminal_has_colour(stderr));
     fflush(stdout);
     fprintf(stderr, "%s%s", problems->str, problems->len ? "\n" : "");
-    print_summary(result);
+    print_summary(result, explains);
 }
 
 static enum exit_status run(char **operands, GError **error)
 {
-    struct run_options options = {.machine.timing_only = timing_only, .save = true};
+    struct run_options options = {
+        .machine.timing_only = timing_only, .save = true, .explain = true};
     if (!read_machine_options(&options.machine, error))
         return STATUS_BAD_INPUT;
     if (under_gdb) {
@@ -129,6 +130,8 @@ static const GOptionEntry options[] = {
     {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides.defines, "Define a macro",
      "NAME=VALUE"},
     {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the result as one JSON object", NULL},
+    {"explain", 0, 0, G_OPTION_ARG_NONE, &explains,
+     "Show all the advice, the critical path, stalls and more", NULL},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace_path, "Write a trace, for `ptosim diff`", "FILE"},
     {"timing-only", 0, 0, G_OPTION_ARG_NONE, &timing_only,
      "Give the same cycles sooner, without values", NULL},

@@ -1,11 +1,11 @@
 #include "sim/cli/summary.h"
 
+#include "sim/cli/explain.h"
 #include "sim/cli/terminal.h"
-#include "sim/record/source.h"
 
 #include <inttypes.h>
 
-enum { BAR_CELLS = 30, COSTLY_LINES = 5, LISTED_LAUNCHES = 10, QUOTED_LETTERS = 48 };
+enum { BAR_CELLS = 30, COSTLY_LINES = 5, LISTED_LAUNCHES = 10 };
 
 static const char *plural(int64_t count)
 {
@@ -89,14 +89,8 @@ static int costliest_first(const void *first, const void *second)
 
 static void print_line(const struct case_file *spec, const struct line_profile *line)
 {
-    const struct site *site = line->site;
-    g_autofree char *source = source_line(site->file, site->line);
-    const char *text = source ? g_strstrip(source) : site->name;
-    g_autofree char *shown =
-        g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), QUOTED_LETTERS));
-    printf("  %11.0f %11.0f %8" PRIu64 "  %s:%d  %s%s\n", line->cycles, line->stall_cycles,
-           line->count, case_relative_path(spec, site->file), site->line, shown,
-           strlen(shown) < strlen(text) ? "..." : "");
+    printf("  %11.0f %11.0f %8" PRIu64 "  ", line->cycles, line->stall_cycles, line->count);
+    print_quoted_site(spec, line->site);
 }
 
 static void print_lines(const struct case_result *result)
@@ -109,7 +103,7 @@ static void print_lines(const struct case_result *result)
         print_line(result->spec, &g_array_index(lines, struct line_profile, i));
 }
 
-void print_summary(const struct case_result *result)
+void print_summary(const struct case_result *result, bool in_full)
 {
     print_verdict(result);
     for (guint i = 0; i < result->outputs->len; i++)
@@ -121,4 +115,7 @@ void print_summary(const struct case_result *result)
         print_launches(result->log.tasks);
     print_pipes(result->log.profile);
     print_lines(result);
+    if (in_full)
+        print_explanation(result);
+    print_bound_and_advice(result, in_full);
 }

@@ -4,6 +4,7 @@
 
 #include "sim/case/result.h"
 
-void print_summary(const struct case_result *result);
+/* The result has an explanation, which is shown `in_full` or by its first advice. */
+void print_summary(const struct case_result *result, bool in_full);
 
 #endif

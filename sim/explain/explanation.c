@@ -68,3 +68,11 @@ const char *advice_kind_name(enum advice_kind kind)
                                         [ADVICE_IMBALANCE] = "imbalance"};
     return names[kind];
 }
+
+char *describe_bytes(uint64_t bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int unit = (int)(g_bit_storage(bytes) - 1) / 10;
+    double value = (double)bytes / (double)(UINT64_C(1) << 10 * unit);
+    return g_strdup_printf(value < 100 ? "%.3g %s" : "%.0f %s", value, units[unit]);
+}

@@ -30,6 +30,9 @@ struct balance {
     double least_cycles, mean_cycles, most_cycles;
 };
 
+/* A smaller gain, as a share of the cycles, is within the error of the estimates. */
+#define LEAST_GAIN 0.05
+
 enum advice_kind {
     ADVICE_DOUBLE_BUFFER,
     ADVICE_NEEDLESS_SYNC,
@@ -112,5 +115,7 @@ const char *bound_name(const struct bound *bound);
 const char *bound_role(const struct bound *bound);
 /* "double_buffer". */
 const char *advice_kind_name(enum advice_kind kind);
+/* To about three figures: "1.5 MiB". Free it with g_free. */
+char *describe_bytes(uint64_t bytes);
 
 #endif

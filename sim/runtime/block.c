@@ -10,6 +10,19 @@
  * records of all blocks stay there until they are timed. */
 enum { RECORDS_PER_ROUND = 1024 };
 
+static void choose_watchers(struct block *block)
+{
+    const struct probes *probes = &block->launch->machine->options.probes;
+    for (int i = 0; i < probes->count; i++) {
+        const struct probe *probe = probes->list[i];
+        if (probe->timing.wants_block &&
+            !probe->timing.wants_block(probe->timing.context, block->launch->number, block->index))
+            continue;
+        for (enum watch_moment moment = 0; moment < WATCH_MOMENTS; moment++)
+            block->watchers[moment] |= probe->watch[moment] ? 1U << i : 0;
+    }
+}
+
 struct block *block_open(struct launch *launch, int64_t index)
 {
     int cores = block_cores(launch->kind);
@@ -22,6 +35,7 @@ struct block *block_open(struct launch *launch, int64_t index)
         block->cores[i].machine = launch->machine;
         block->cores[i].index = i;
     }
+    choose_watchers(block);
     block->timed = timing_open_block(launch->timed, index);
     if (launch->checked)
         block->checked = check_open_block(launch->checked, index, &block->diagnostics);

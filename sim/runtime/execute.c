@@ -11,7 +11,7 @@ void tell_probes(const struct core *core, enum watch_moment moment, const struct
                                     block->checked};
     for (int i = 0; i < probes->count; i++) {
         watched.notes = &block->probe_notes[i];
-        if (probes->list[i]->watch[moment])
+        if (block->watchers[moment] >> i & 1)
             probes->list[i]->watch[moment](probes->list[i]->context, &watched, record);
     }
 }

@@ -9,7 +9,7 @@ void tell_probes(const struct core *core, enum watch_moment moment, const struct
 static inline void watch_record(const struct core *core, enum watch_moment moment,
                                 const struct record *record)
 {
-    if (G_UNLIKELY(core->machine->watched_moments >> moment & 1))
+    if (G_UNLIKELY(core->block->watchers[moment]))
         tell_probes(core, moment, record);
 }
 

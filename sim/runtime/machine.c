@@ -36,8 +36,6 @@ static void start_probes(struct machine *machine)
         const struct probe *probe = probes->list[i];
         if (probe->start)
             probe->start(probe->context);
-        for (int moment = 0; moment < WATCH_MOMENTS; moment++)
-            machine->watched_moments |= probe->watch[moment] ? 1U << moment : 0;
         timing_observe(machine->timing, &probe->timing);
     }
 }
@@ -101,6 +99,24 @@ static void refuse_for_lack_of_cores(struct launch *launch)
     launch->result.stopped = true;
 }
 
+static void tell_of_launch(const struct launch *launch)
+{
+    const struct probes *probes = &launch->machine->options.probes;
+    struct watched_launch watched = {launch->number, launch->kind, launch->request.blocks,
+                                     launch->seats};
+    for (int i = 0; i < probes->count; i++)
+        if (probes->list[i]->launch)
+            probes->list[i]->launch(probes->list[i]->context, &watched);
+}
+
+static void tell_of_launch_end(const struct probes *probes, uint64_t launch,
+                               const struct launch_result *result)
+{
+    for (int i = 0; i < probes->count; i++)
+        if (probes->list[i]->launch_end)
+            probes->list[i]->launch_end(probes->list[i]->context, launch, result);
+}
+
 void machine_launch(struct machine *machine, const struct launch_request *request)
 {
     const struct device *device = machine->device;
@@ -119,6 +135,7 @@ void machine_launch(struct machine *machine, const struct launch_request *reques
     if (machine->checker)
         launch->checked = check_open_launch(machine->checker, launch->kind, request->blocks);
     g_ptr_array_add(machine->launches, launch);
+    tell_of_launch(launch);
     if (launch->seats == 0)
         refuse_for_lack_of_cores(launch);
 }
@@ -186,7 +203,9 @@ static bool finish_a_launch(struct machine *machine, bool caught_up)
         if (!launch->timed_to_the_end && !(launch->result.stopped && caught_up))
             continue;
         struct launch_request request = launch->request;
+        uint64_t number = launch->number;
         struct launch_result result = close_launch(launch);
+        tell_of_launch_end(&machine->options.probes, number, &result);
         if (machine->options.trap_on_fault)
             trap_for_debugger(machine, &result.diagnostics);
         request.done(&result, request.context);

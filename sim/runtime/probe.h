@@ -5,7 +5,14 @@
 #include "sim/timing/observer.h"
 
 struct checked_block;
+struct launch_result;
 struct logged_task;
+
+struct watched_launch {
+    uint64_t number; /* as in a timed_record */
+    pto_kernel_kind kind;
+    int64_t blocks, seats; /* how many blocks the device runs at once */
+};
 
 struct watched_block {
     uint64_t launch; /* as in a timed_record */
@@ -26,7 +33,10 @@ enum watch_moment {
 struct probe {
     /* A machine has been made. A case may take a second one, so forget what came before. */
     void (*start)(void *context);
-    /* These run on the threads that run the blocks, one at a time for each block. */
+    void (*launch)(void *context, const struct watched_launch *launch);
+    void (*launch_end)(void *context, uint64_t launch, const struct launch_result *result);
+    /* These run on the threads that run the blocks, one at a time for each block, and only for the
+     * blocks that `timing` wants. */
     void (*watch[WATCH_MOMENTS])(void *context, const struct watched_block *block,
                                  const struct record *record);
     /* A stream's launch or copy has ended. */

@@ -25,8 +25,7 @@ struct machine {
     struct machine_options options;
     struct global_memory *memory;
     struct timing *timing;
-    struct checker *checker;  /* NULL without checks */
-    unsigned watched_moments; /* bit m is set if a probe watches moment m */
+    struct checker *checker; /* NULL without checks */
 
     uint64_t launched;
     GPtrArray *launches; /* oldest first */
@@ -100,6 +99,7 @@ struct core {
 
 struct block {
     struct launch *launch;
+    uint8_t watchers[WATCH_MOMENTS]; /* bit i is set if the machine's probe i watches then */
     int64_t index;
     struct timed_block *timed;
     struct checked_block *checked;

@@ -1,0 +1,97 @@
+/* Losses to cores that have no work, or less than others. */
+#include "sim/explain/advise.h"
+#include "sim/explain/figures.h"
+
+#include <inttypes.h>
+
+/* The launch's cycles if the busiest core had only a share of its work. It makes fewer trips
+ * through each line, down to one; after that its tiles shrink, and their latencies stay. */
+static double cycles_with_share(const struct study *study, double share)
+{
+    const struct graph *graph = &study->graph;
+    double cycles = study->profile->cycles;
+    for (int line = 0; line < graph->line_count; line++) {
+        const struct step *step = &graph->steps[graph->lines[line].first_step];
+        double path_cycles = study->path_cycles[line] * study->scale;
+        double trips = graph->lines[line].count * study->scale * share;
+        double once_cycles = step->latency_cycles + step->busy_cycles * MIN(1, trips);
+        double least_cycles = step_is_instruction(step) ? MIN(path_cycles, once_cycles) : 0;
+        cycles -= path_cycles - MAX(path_cycles * share, least_cycles);
+    }
+    return MAX(cycles, study_memory_floor(study, &study->timed, &(struct side_effects){0}));
+}
+
+/* Each core costs time before the first block starts, which the cycles leave out. */
+static double added_launch_cycles(const struct study *study, int added_cores)
+{
+    const struct launch_figures *launch = &study->device->figures.launch;
+    double core_us =
+        study->launch->kind == PTO_VECTOR ? launch->vector_core_us : launch->cube_core_us;
+    return added_cores * core_us * study->device->clock_mhz;
+}
+
+static void advise_more_blocks(struct explanation *explanation, const struct study *study,
+                               const struct balance *balance)
+{
+    int used = balance->cores_used, best = used;
+    double spacing_cycles = study->device->figures.launch.spacing_cycles;
+    double best_cycles = study->profile->cycles, best_time = best_cycles;
+    for (int cores = used + 1; cores <= balance->cores; cores++) {
+        double cycles =
+            cycles_with_share(study, (double)used / cores) + (cores - used) * spacing_cycles;
+        double time = cycles + added_launch_cycles(study, cores - used);
+        if (time < best_time) {
+            best = cores;
+            best_cycles = cycles;
+            best_time = time;
+        }
+    }
+    if (!is_worth_advice(study, best_time))
+        return;
+    offer(explanation, study,
+          (struct advice){ADVICE_MORE_BLOCKS, NULL,
+                          g_strdup_printf("too few blocks: %d of the %d cores %s work", used,
+                                          balance->cores, used == 1 ? "has" : "have"),
+                          g_strdup_printf("share the work among %d blocks", best)},
+          best_cycles);
+}
+
+/* Where blocks wait for one another, all end together, and only their pipes tell them apart. */
+static double even_share(const struct study *study, const struct balance *balance)
+{
+    bool waits_for_others = false;
+    for (int i = 0; i < study->graph.count; i++)
+        waits_for_others |=
+            study->graph.steps[i].is_foreign && study->graph.steps[i].kind == RECORD_WAIT;
+    if (!waits_for_others)
+        return balance->mean_cycles / balance->most_cycles;
+    struct balance busy = balance_of(study->launch, true);
+    return busy.most_cycles > 0 ? busy.mean_cycles / busy.most_cycles : 1;
+}
+
+static void advise_even_shares(struct explanation *explanation, const struct study *study,
+                               const struct balance *balance)
+{
+    double share = even_share(study, balance), cycles = cycles_with_share(study, share);
+    if (!is_worth_advice(study, cycles))
+        return;
+    const struct ended_launch *launch = study->launch;
+    char *mend = launch->blocks > launch->seats && launch->blocks % launch->seats
+                     ? g_strdup_printf("launch a multiple of %" PRId64 " blocks, with equal shares",
+                                       launch->seats)
+                     : g_strdup("deal the work out evenly, in smaller pieces if need be");
+    offer(explanation, study,
+          (struct advice){ADVICE_IMBALANCE, NULL,
+                          g_strdup_printf("imbalance: the busiest core has %.1f times the mean "
+                                          "core's work",
+                                          1 / share),
+                          mend},
+          cycles);
+}
+
+void advise_on_cores(struct explanation *explanation, const struct study *study)
+{
+    struct balance balance = balance_of(study->launch, false);
+    advise_more_blocks(explanation, study, &balance);
+    advise_even_shares(explanation, study, &balance);
+}

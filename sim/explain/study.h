@@ -1,0 +1,51 @@
+/* One launch, studied through one of its blocks: what it would take with something changed. */
+#ifndef SIM_EXPLAIN_STUDY_H
+#define SIM_EXPLAIN_STUDY_H
+
+#include "sim/explain/explanation.h"
+#include "sim/explain/needs.h"
+
+struct ended_launch {
+    uint64_t number;
+    pto_kernel_kind kind;
+    int64_t blocks, seats; /* how many blocks the device runs at once */
+    const struct profile *profile;
+};
+
+struct study {
+    const struct device *device;
+    const struct ended_launch *launch;
+    const struct profile *profile;
+    struct graph graph;
+    struct plan plan;     /* as it was timed */
+    struct replay timed;  /* of `plan` */
+    struct replay latest; /* of the last change that was tried */
+    struct needs needs;
+    double *path_cycles; /* for each line, its part of the critical path of `timed` */
+    /* A cycle of a replay stands for `scale` of the launch, which is `stagger_cycles` longer as
+     * its blocks start one after another. */
+    double scale, stagger_cycles;
+};
+
+/* The tape has a step or more, and the block has ended. */
+void study_init(struct study *study, const struct tape *tape, const struct ended_launch *launch,
+                const struct device *device);
+void study_clear(struct study *study);
+
+/* What a change does beyond the studied block. All zeros is nothing. */
+struct side_effects {
+    double saved_share[CHANNEL_COUNT]; /* of each channel's work */
+    double fill_cycles;                /* that filling and draining the pipes takes longer */
+};
+
+/* The launch's cycles if its blocks ran to this plan. It leaves the replay in `latest`. */
+double study_try(struct study *study, const struct plan *plan, const struct side_effects *effects);
+/* The least cycles that memory allows a launch whose blocks go as this replay does. */
+double study_memory_floor(const struct study *study, const struct replay *replay,
+                          const struct side_effects *effects);
+
+/* The plan in which instructions wait for `after`, in place of the kernel's own flags and barriers.
+ */
+struct plan study_plan_exact_waits(const struct study *study, const struct after *after);
+
+#endif
