@@ -71,12 +71,15 @@ void print_bound_and_advice(const struct case_result *result, bool in_full)
     putchar('\n');
     print_labelled("bound", "by %s (%s), at %.0f%% of its roof", bound_name(bound),
                    bound_role(bound), 100 * bound->share);
-    for (guint i = 0; i < (in_full ? advice->len : MIN(advice->len, 1)); i++)
+    /* Advice on the launch would hide any on the kernel. */
+    guint shown = advice->len && !g_array_index(advice, struct advice, 0).site ? 2 : 1;
+    shown = in_full ? advice->len : MIN(shown, advice->len);
+    for (guint i = 0; i < shown; i++)
         print_advice(result, "advice", &g_array_index(advice, struct advice, i));
     if (in_full && advice->len == 0)
         print_labelled("advice", "none that would save %.0f%% of the cycles", 100 * LEAST_GAIN);
-    if (!in_full && advice->len > 1)
-        print_labelled("", "--explain shows %u more", advice->len - 1);
+    if (shown < advice->len)
+        print_labelled("", "--explain shows %u more", advice->len - shown);
 }
 
 /* ---- The tables ---- */
@@ -152,7 +155,7 @@ static void print_needless(const struct case_result *result)
 {
     const GArray *needless = result->explanation->needless;
     if (needless->len)
-        print_heading("flags and barriers that order nothing");
+        print_heading("flags and barriers that order nothing in this run");
     for (guint i = 0; i < MIN(needless->len, TABLE_ROWS); i++) {
         const struct site *site = g_array_index(needless, struct needless_sync, i).site;
         fputs("  ", stdout);

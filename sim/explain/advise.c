@@ -5,6 +5,11 @@ bool is_worth_advice(const struct study *study, double cycles)
     return cycles <= study->profile->cycles * (1 - LEAST_GAIN);
 }
 
+bool is_worth_rework(const struct study *study, double cycles)
+{
+    return cycles <= study->profile->cycles * (1 - 3 * LEAST_GAIN);
+}
+
 void offer(struct explanation *explanation, const struct study *study, struct advice advice,
            double cycles)
 {

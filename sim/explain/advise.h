@@ -19,6 +19,8 @@ void advise_on_cores(struct explanation *explanation, const struct study *study)
 
 /* Whether a launch that took `cycles` instead would be worth the advice. */
 bool is_worth_advice(const struct study *study, double cycles);
+/* The same for a mend that tuning leaves no end of: finer shares, or yet more buffers. */
+bool is_worth_rework(const struct study *study, double cycles);
 /* It takes the advice's texts. */
 void offer(struct explanation *explanation, const struct study *study, struct advice advice,
            double cycles);

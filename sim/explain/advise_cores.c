@@ -56,24 +56,31 @@ static void advise_more_blocks(struct explanation *explanation, const struct stu
           best_cycles);
 }
 
-/* Where blocks wait for one another, all end together, and only their pipes tell them apart. */
+static int count_meetings(const struct graph *graph)
+{
+    int waits[MAX_CORES] = {0};
+    for (const struct step *step = graph->steps; step < graph->steps + graph->count; step++)
+        waits[lane_core(step->lane)] += step->is_foreign && step->kind == RECORD_WAIT;
+    return MAX(waits[0], MAX(waits[1], waits[2]));
+}
+
+/* A core that is slow only from its misses has no work to give away. Blocks that meet end together
+ * whatever their work; if they meet again and again, it goes in stages that cannot be evened. */
 static double even_share(const struct study *study, const struct balance *balance)
 {
-    bool waits_for_others = false;
-    for (int i = 0; i < study->graph.count; i++)
-        waits_for_others |=
-            study->graph.steps[i].is_foreign && study->graph.steps[i].kind == RECORD_WAIT;
-    if (!waits_for_others)
-        return balance->mean_cycles / balance->most_cycles;
-    struct balance busy = balance_of(study->launch, true);
-    return busy.most_cycles > 0 ? busy.mean_cycles / busy.most_cycles : 1;
+    struct balance work = balance_of(study->launch, true);
+    double share = work.mean_cycles / work.most_cycles;
+    int meetings = count_meetings(&study->graph);
+    return meetings > 1    ? 1
+           : meetings == 1 ? share
+                           : MAX(share, balance->mean_cycles / balance->most_cycles);
 }
 
 static void advise_even_shares(struct explanation *explanation, const struct study *study,
                                const struct balance *balance)
 {
     double share = even_share(study, balance), cycles = cycles_with_share(study, share);
-    if (!is_worth_advice(study, cycles))
+    if (!is_worth_rework(study, cycles))
         return;
     const struct ended_launch *launch = study->launch;
     char *mend = launch->blocks > launch->seats && launch->blocks % launch->seats

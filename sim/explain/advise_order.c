@@ -7,7 +7,7 @@
 /* A mend that goes further is advised only if the further part is this share of its gain. */
 #define LEAST_FURTHER_SHARE 0.25
 
-enum { NAMED_LINES = 4 };
+enum { NAMED_LINES = 3 };
 
 static const struct side_effects no_effects;
 
@@ -114,7 +114,7 @@ static char *list_others(const struct graph *graph, const bool *is_gone, int wor
         g_string_append_printf(text, "%s %s", count == 1 ? ", with" : ",", other);
     }
     if (count > NAMED_LINES)
-        g_string_append_printf(text, " and %d more that order nothing", count - NAMED_LINES);
+        g_string_append_printf(text, " and %d more", count - NAMED_LINES);
     return g_string_free(text, false);
 }
 
@@ -126,11 +126,10 @@ static struct advice needless_advice(const struct study *study, const bool *is_g
         if (is_gone[graph->links[i].line] && step_is_written_sync(&graph->steps[i]))
             held_cycles[graph->links[i].line] += 1 + graph->steps[i].stall_cycles;
     int worst = graph_worst_line(graph, held_cycles);
-    return (struct advice){
-        ADVICE_NEEDLESS_SYNC, graph->lines[worst].site,
-        g_strdup_printf("this %s orders nothing, and keeps the pipes from overlapping",
-                        name_of_hold(first_step_of(graph, worst))),
-        list_others(graph, is_gone, worst)};
+    return (struct advice){ADVICE_NEEDLESS_SYNC, graph->lines[worst].site,
+                           g_strdup_printf("this %s orders nothing, and only holds work back",
+                                           name_of_hold(first_step_of(graph, worst))),
+                           list_others(graph, is_gone, worst)};
 }
 
 /* ---- Waits for more than is needed ---- */
@@ -165,6 +164,24 @@ static const struct site *barrier_on_path(const struct study *study)
             site = step->site;
     }
     return site;
+}
+
+/* With a twin, the pipe has run ahead of the instruction that it waits for. */
+static bool has_twin(const struct study *study, struct incident incident)
+{
+    pto_pipe pipe = step_pipe(&study->graph.steps[incident.held]);
+    return study->needs.known[incident.on].entry[pipe] + 1 <
+           study->graph.links[incident.held].position;
+}
+
+static struct advice more_buffers_advice(const struct study *study, struct incident incident)
+{
+    const struct site *site = study->graph.steps[incident.held].site;
+    g_autofree char *on = refer_to(study->graph.steps[incident.on].site, site);
+    return (struct advice){
+        ADVICE_MORE_BUFFERS, site,
+        g_strdup_printf("%s runs out of free tiles, and waits for %s", site->name, on),
+        g_strdup("take turns among twice as many tiles")};
 }
 
 static struct advice double_buffer_advice(const struct study *study, struct incident incident)
@@ -210,8 +227,14 @@ static void advise_twins(struct explanation *explanation, struct study *study,
     struct blame blame = blame_waits(graph, &study->latest, study->needs.doubled, false);
     int worst = graph_worst_line(graph, blame.cycles);
     double cycles = worst < 0 ? perfect_cycles : try_exact_waits(study, study->needs.doubled);
-    if (goes_further(study, cycles, perfect_cycles))
-        offer(explanation, study, double_buffer_advice(study, blame.worst[worst]), cycles);
+    if (goes_further(study, cycles, perfect_cycles)) {
+        struct incident incident = blame.worst[worst];
+        double further_cycles = study->profile->cycles - (perfect_cycles - cycles);
+        if (!has_twin(study, incident))
+            offer(explanation, study, double_buffer_advice(study, incident), cycles);
+        else if (study->needs.twins_fit && is_worth_rework(study, further_cycles))
+            offer(explanation, study, more_buffers_advice(study, incident), cycles);
+    }
     blame_clear(&blame);
 }
 

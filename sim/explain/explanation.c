@@ -55,17 +55,13 @@ const char *bound_role(const struct bound *bound)
 
 const char *advice_kind_name(enum advice_kind kind)
 {
-    static const char *const names[] = {[ADVICE_DOUBLE_BUFFER] = "double_buffer",
-                                        [ADVICE_NEEDLESS_SYNC] = "needless_sync",
-                                        [ADVICE_COARSE_SYNC] = "coarse_sync",
-                                        [ADVICE_BANK_CONFLICTS] = "bank_conflicts",
-                                        [ADVICE_SMALL_TILES] = "small_tiles",
-                                        [ADVICE_SHORT_ROWS] = "short_rows",
-                                        [ADVICE_MISALIGNED_ROWS] = "misaligned_rows",
-                                        [ADVICE_SCALAR_LOOP] = "scalar_loop",
-                                        [ADVICE_L2_REUSE] = "l2_reuse",
-                                        [ADVICE_MORE_BLOCKS] = "more_blocks",
-                                        [ADVICE_IMBALANCE] = "imbalance"};
+    static const char *const names[] = {
+        [ADVICE_DOUBLE_BUFFER] = "double_buffer",   [ADVICE_MORE_BUFFERS] = "more_buffers",
+        [ADVICE_NEEDLESS_SYNC] = "needless_sync",   [ADVICE_COARSE_SYNC] = "coarse_sync",
+        [ADVICE_BANK_CONFLICTS] = "bank_conflicts", [ADVICE_SMALL_TILES] = "small_tiles",
+        [ADVICE_SHORT_ROWS] = "short_rows",         [ADVICE_MISALIGNED_ROWS] = "misaligned_rows",
+        [ADVICE_SCALAR_LOOP] = "scalar_loop",       [ADVICE_L2_REUSE] = "l2_reuse",
+        [ADVICE_MORE_BLOCKS] = "more_blocks",       [ADVICE_IMBALANCE] = "imbalance"};
     return names[kind];
 }
 

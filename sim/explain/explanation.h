@@ -35,6 +35,7 @@ struct balance {
 
 enum advice_kind {
     ADVICE_DOUBLE_BUFFER,
+    ADVICE_MORE_BUFFERS,
     ADVICE_NEEDLESS_SYNC,
     ADVICE_COARSE_SYNC,
     ADVICE_BANK_CONFLICTS,

@@ -6,17 +6,15 @@
  * busiest such pipe is what holds that pipe up. */
 #define NEAR_ENOUGH 0.75
 
-struct balance balance_of(const struct ended_launch *launch, bool of_pipes)
+struct balance balance_of(const struct ended_launch *launch, bool of_work)
 {
     struct balance balance = {.cores = (int)launch->seats, .least_cycles = G_MAXDOUBLE};
     const GArray *cores = launch->profile->cores;
-    /* A mixed block keeps its cube core until the last of its three cores is done. */
+    /* A group of cores counts as the busiest of its three. */
     g_autofree double *seats = g_new0(double, launch->seats);
     for (guint i = 0; i < cores->len; i++) {
         const struct core_profile *core = &g_array_index(cores, struct core_profile, i);
-        double cycles = of_pipes ? 0 : core->active_cycles;
-        for (pto_pipe pipe = 0; of_pipes && pipe < PIPE_ALL; pipe++)
-            cycles += core->busy_cycles[pipe];
+        double cycles = of_work ? core->work_cycles : core->active_cycles;
         double *seat =
             &seats[launch->kind == PTO_MIXED && !core->is_cube ? core->index / 2 : core->index];
         *seat = MAX(MAX(*seat, cycles), G_MINDOUBLE);

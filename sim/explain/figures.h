@@ -4,8 +4,8 @@
 
 #include "sim/explain/study.h"
 
-/* Of the time that each core has a block or, with `of_pipes`, of its pipes' busy times. */
-struct balance balance_of(const struct ended_launch *launch, bool of_pipes);
+/* Of the time that each core has a block or, with `of_work`, of the work that it is given. */
+struct balance balance_of(const struct ended_launch *launch, bool of_work);
 
 /* Fills in the cycles, the bound, the roofline, the hit rate and the conflicts. */
 void take_figures(struct explanation *explanation, const struct profile *profile,

@@ -59,7 +59,7 @@ static void link_lanes(struct graph *graph)
         const struct step *step = &graph->steps[i];
         int lane = step->awaited_lane;
         if (step_is_instruction(step))
-            graph->instruction[step->lane][graph->links[i].position] = (int16_t)i;
+            graph->instruction[step->lane][++graph->instructions[step->lane]] = (int16_t)i;
         else if (step->kind == RECORD_WAIT_EVENT ||
                  (step->kind == RECORD_WAIT && !step->is_foreign))
             graph->links[i].awaited =

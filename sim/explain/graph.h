@@ -27,6 +27,7 @@ struct graph {
     int first_in_core[MAX_CORES], first_on_lane[LANE_COUNT];
     /* The step of each lane's instruction at each position from 1. */
     int16_t *instruction[LANE_COUNT];
+    int instructions[LANE_COUNT];
     int line_count;
     struct tape_line *lines; /* in the order of their first steps */
 };

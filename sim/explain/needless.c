@@ -31,6 +31,19 @@ static bool hides_scalar_work(const struct graph *graph)
     return false;
 }
 
+/* A flag that no instruction comes before, or none after, guards a turn of a loop that this run is
+ * too short to reach. */
+static bool is_put_to_use(const struct graph *graph, int wait)
+{
+    const struct step *step = &graph->steps[wait];
+    int set = graph->links[wait].awaited;
+    if (step->kind != RECORD_WAIT)
+        return true;
+    return set != NO_STEP && graph->links[set].position > 0 &&
+           (step_pipe(step) == PIPE_S ||
+            graph->links[wait].position < graph->instructions[step->lane]);
+}
+
 static void weigh_groups(const struct graph *graph, struct group *groups)
 {
     bool keeps_scalar = hides_scalar_work(graph);
@@ -42,7 +55,7 @@ static void weigh_groups(const struct graph *graph, struct group *groups)
         group->must_stay |= keeps_scalar && step_pipe(step) == PIPE_S;
         if (step->kind == RECORD_SET)
             continue;
-        group->holds += step->kind != RECORD_WAIT || graph->links[i].awaited != NO_STEP;
+        group->holds += is_put_to_use(graph, i);
         group->held_cycles += step->stall_cycles;
         group->stops_all |= step->kind == RECORD_BARRIER_ALL;
     }

@@ -251,6 +251,7 @@ static void find_needs(const struct finder *finder, const struct replay *replay)
         search_all_pipes(finder, step, known, &met[graph->steps[step].lane]);
         add_overwrites(finder, step, lifted);
     }
+    finder->needs->known = g_steal_pointer(&clocks.known);
     clocks_clear(&clocks);
 }
 
@@ -274,4 +275,5 @@ void needs_clear(struct needs *needs)
 {
     g_free(needs->now);
     g_free(needs->doubled);
+    g_free(needs->known);
 }

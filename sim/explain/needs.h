@@ -9,7 +9,8 @@
 struct needs {
     struct after *now;     /* with the tiles where they are */
     struct after *doubled; /* if each tile that is filled again had a twin */
-    bool can_double;       /* whether the two differ */
+    struct after *known;   /* what the kernel does make it come after */
+    bool can_double;       /* whether the first two differ */
     bool twins_fit;        /* without making any tile smaller */
     uint64_t used_bytes[ON_CHIP_SPACES];
 };

@@ -48,7 +48,7 @@ void core_start(struct timed_core *core, struct timed_block *block, int place)
     core->is_hungry = true;
     core->has_ended = false;
     core->issued = 0;
-    core->stall_cycles = 0;
+    core->stall_cycles = core->work_cycles = 0;
     for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++)
         core->lane[pipe].at = (struct lane_progress){0};
 

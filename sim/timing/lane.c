@@ -45,6 +45,7 @@ static inline struct line_profile *end_work(struct timed_lane *lane, const struc
     at->early_cycle = at->work_free_cycle = at->free_cycle;
     at->work_start_cycle = start_cycle;
     at->last_work_sequence = (uint32_t)at->left;
+    lane->core->work_cycles += entry->cost.busy_cycles + entry->cost.latency_cycles;
     if (entry->kind == RECORD_WORK)
         complete_event(lane);
 

@@ -152,6 +152,7 @@ static void release_core(struct timed_core *core)
     profile->is_cube = core->is_cube;
     profile->index = core_index(core);
     profile->blocks++;
+    profile->work_cycles += core->work_cycles;
     profile->active_cycles += done_cycle - block->span.start_cycle;
     for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++)
         profile->busy_cycles[pipe] += core->lane[pipe].at.busy_cycles;

@@ -106,6 +106,7 @@ struct timed_core {
     unsigned observers; /* bit i is set if audience[i] is told of its records */
     unsigned awake_pipes;
     uint32_t issued;
+    double work_cycles;
     double stall_cycles; /* of the scalar pipe since the last instruction */
     struct timed_core *next_ready;
     struct timed_lane lane[PIPE_ALL];

@@ -96,6 +96,7 @@ static void add_core(void *total, const void *more)
     const struct core_profile *other = more;
     core->blocks += other->blocks;
     core->active_cycles += other->active_cycles;
+    core->work_cycles += other->work_cycles;
     for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++)
         core->busy_cycles[pipe] += other->busy_cycles[pipe];
 }

@@ -46,6 +46,7 @@ struct core_profile {
     uint64_t blocks;
     double active_cycles;         /* from each block's start to this core's last result, summed */
     double busy_cycles[PIPE_ALL]; /* with an instruction between its start and its result */
+    double work_cycles; /* of its instructions one after another, with no misses or other traffic */
 };
 
 struct profile {

@@ -32,7 +32,7 @@ TEST(run_prints_the_documented_json)
     double time_us, busy;
     json_t *lines;
     assert_int_equal(json_unpack((json_t *)json_at(outcome, ""),
-                                 "{ss ss sI sf sI s{s{sf!}} so s{s{ss sI!}!} s[!]!}", "status",
+                                 "{ss ss sI sf sI s{s{sf!}} so s{s{ss sI!}!} s[!]}", "status",
                                  &status, "device", &device, "cycles", &cycles, "time_us", &time_us,
                                  "instructions", &instructions, "pipes", "V", "busy", &busy,
                                  "lines", &lines, "outputs", "out", "digest", &found_digest,
