@@ -94,7 +94,7 @@ static enum exit_status judge(const struct course *course, const struct lesson *
     if (problems->len) {
         printf("%s\n", problems->str);
     } else {
-        print_summary(result);
+        print_summary(result, false);
         putchar('\n');
     }
     if (objection) {
@@ -116,7 +116,7 @@ enum exit_status lesson_check(const struct course *course, const struct lesson *
 {
     note_ignored_edit(course, lesson, "case.yaml");
     note_ignored_edit(course, lesson, "reference.c");
-    struct run_options options = {0};
+    struct run_options options = {.explain = true};
     g_autoptr(yaml_tree) own = NULL;
     g_autoptr(yaml_tree) tree = built_in_case(course, lesson, error);
     if (!tree || !read_machine_options(&options.machine, error) ||
