@@ -5,6 +5,8 @@ file(GLOB template_files CONFIGURE_DEPENDS sim/cli/template/*.in)
 ptosim_embed(command_sources template sim/cli/template ${template_files})
 file(GLOB_RECURSE lesson_files CONFIGURE_DEPENDS kernels/lessons/*)
 ptosim_embed(command_sources lessons kernels/lessons ${lesson_files})
+file(GLOB page_files CONFIGURE_DEPENDS sim/report/page/*)
+ptosim_embed(command_sources page sim/report/page ${page_files})
 ptosim_add_objects(command_objects ${command_sources})
 
 add_executable(ptosim_command sim/cli/main.c ${command_objects} ${library_objects})

@@ -219,3 +219,11 @@ void sweep_forget(const struct sweep *sweep)
     if (path)
         unlink(path);
 }
+
+char *sweep_point_reason(const struct sweep_point *point)
+{
+    const char *start = strstr(point->message, "error: ") ?: point->message;
+    while (start > point->message && start[-1] != '\n')
+        start--;
+    return g_strndup(start, strcspn(start, "\n"));
+}

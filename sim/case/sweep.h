@@ -25,6 +25,9 @@ struct sweep_point {
     bool needed_values, resumed;
 };
 
+/* Of its message's many lines, the first that names an error. Free it with g_free. */
+char *sweep_point_reason(const struct sweep_point *point);
+
 struct sweep {
     const char *path; /* of the case */
     GArray *axes;

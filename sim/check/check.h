@@ -31,6 +31,9 @@ struct checked_block *check_open_block(struct checked_launch *launch, int64_t in
 void check_defer(struct checked_block *block, int lane);
 /* The record runs now; an instruction is computed just after. */
 void check_run(struct checked_block *block, const struct record *record);
+/* Whether a bit of an on-chip region is undefined at present. */
+bool check_has_undefined(const struct checked_block *block, enum space space,
+                         const struct region *region);
 /* The block has ended, or is abandoned: its on-chip state can serve another. */
 void check_end_block(struct checked_block *block, bool abandoned);
 

@@ -385,3 +385,11 @@ void undefined_follow(struct checked_block *block, const struct record *record,
         }
     }
 }
+
+bool check_has_undefined(const struct checked_block *block, enum space space,
+                         const struct region *region)
+{
+    const struct shadow *shadow = block->chip ? &block->chip->undefined.shadow[space] : NULL;
+    uint64_t address = 0;
+    return !shadow || !shadow->state || shadow_find(shadow, region, &address);
+}

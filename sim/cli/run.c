@@ -2,6 +2,7 @@
 #include "sim/cli/run_options.h"
 #include "sim/cli/summary.h"
 #include "sim/cli/terminal.h"
+#include "sim/cli/views.h"
 #include "sim/files/output.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 
 static struct case_overrides overrides;
 static char *trace_path;
+static struct view_options view_options;
 static gboolean as_json, explains, timing_only, wants_gdb, under_gdb;
 
 /* The innermost frames at a fault are ptosim's own. This goes up to the first that is the user's.
@@ -36,21 +38,24 @@ static enum exit_status become_gdb(GError **error)
 }
 
 static struct case_result *load_and_run(const struct case_file *spec,
-                                        const struct run_options *options, GError **error)
+                                        const struct run_options *options,
+                                        const struct views *views, GError **error)
 {
     g_autoptr(GString) warnings = g_string_new(NULL);
     g_autoptr(program_code) program = program_load(spec, !timing_only, warnings, error);
     fputs(warnings->str, stderr);
-    return program ? case_run(spec, program, options, error) : NULL;
+    return program && views_fit(views, program, error) ? case_run(spec, program, options, error)
+                                                       : NULL;
 }
 
 /* What a kernel prints must not land in the JSON. */
 static struct case_result *run_aside(const struct case_file *spec,
-                                     const struct run_options *options, GError **error)
+                                     const struct run_options *options, const struct views *views,
+                                     GError **error)
 {
     int real_output = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    struct case_result *result = load_and_run(spec, options, error);
+    struct case_result *result = load_and_run(spec, options, views, error);
     fflush(stdout);
     dup2(real_output, STDOUT_FILENO);
     close(real_output);
@@ -107,16 +112,22 @@ static enum exit_status run(char **operands, GError **error)
     if (wants_gdb && !under_gdb)
         return become_gdb(error);
 
+    g_autoptr(run_views) views = views_open(&view_options, spec, &options.machine, error);
+    if (!views)
+        return STATUS_BAD_INPUT;
     struct output *trace = NULL;
     if (trace_path &&
         (!case_may_write(spec, trace_path, error) || !(trace = output_open(trace_path, error))))
         return STATUS_BAD_INPUT;
-    g_autoptr(case_result) result = (as_json ? run_aside : load_and_run)(spec, &options, error);
+    g_autoptr(case_result) result =
+        (as_json ? run_aside : load_and_run)(spec, &options, views, error);
     if (!result)
         output_abandon(trace);
-    if (!result || (trace && !write_trace(result, trace, error)))
+    if (!result || (trace && !write_trace(result, trace, error)) ||
+        !views_write_files(views, result, error))
         return STATUS_BAD_INPUT;
     show(result);
+    views_print(views, as_json ? stderr : stdout);
     return exit_status_of(result->status);
 }
 
@@ -133,6 +144,14 @@ static const GOptionEntry options[] = {
     {"explain", 0, 0, G_OPTION_ARG_NONE, &explains,
      "Show all the advice, the critical path, stalls and more", NULL},
     {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace_path, "Write a trace, for `ptosim diff`", "FILE"},
+    {"timeline", 0, 0, G_OPTION_ARG_FILENAME, &view_options.timeline_path,
+     "Write a timeline, for Perfetto", "FILE"},
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &view_options.report_path,
+     "Write a report, for a browser", "FILE"},
+    {"text-timeline", 0, 0, G_OPTION_ARG_NONE, &view_options.text_timeline,
+     "Draw one block's pipes over time", NULL},
+    {"focus", 0, 0, G_OPTION_ARG_FILENAME, &view_options.focus,
+     "The block that those two follow; the default is 0", "BLOCK"},
     {"timing-only", 0, 0, G_OPTION_ARG_NONE, &timing_only,
      "Give the same cycles sooner, without values", NULL},
     {"gdb", 0, 0, G_OPTION_ARG_NONE, &wants_gdb, "Run in gdb, and stop at the first fault", NULL},

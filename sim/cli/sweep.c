@@ -3,12 +3,13 @@
 #include "sim/cli/terminal.h"
 #include "sim/files/output.h"
 #include "sim/files/spelling.h"
+#include "sim/report/report.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 static char **defines, **settings;
-static char *devices, *blocks, *csv_path, *shard;
+static char *devices, *blocks, *csv_path, *report_path, *shard;
 static gboolean with_values;
 
 static const struct sweep_point *point_at(const GArray *points, guint index)
@@ -19,15 +20,6 @@ static const struct sweep_point *point_at(const GArray *points, guint index)
 static bool passed(const struct sweep_point *point)
 {
     return g_str_equal(point->status, "pass");
-}
-
-/* Of a compiler's many lines, the first that names an error. */
-static char *first_line(const char *message)
-{
-    const char *start = strstr(message, "error: ") ?: message;
-    while (start > message && start[-1] != '\n')
-        start--;
-    return g_strndup(start, strcspn(start, "\n"));
 }
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, unless it is a number. */
@@ -56,7 +48,7 @@ static void print_csv(FILE *stream, const struct sweep *sweep)
             fprintf(stream, "%s,%" PRId64 ",%.4f,,", point->status, point->cycles, point->time_us);
         else
             fprintf(stream, "%s,,,%s,", point->status, point->code);
-        g_autofree char *message = first_line(point->message);
+        g_autofree char *message = sweep_point_reason(point);
         print_cell(stream, message, '\n');
     }
 }
@@ -100,7 +92,7 @@ static void print_table(const struct sweep *sweep, const GArray *ranked)
         }
         g_autofree char *code =
             g_strdup_printf("  %11s", *point->code ? point->code : point->status);
-        g_autofree char *message = first_line(point->message);
+        g_autofree char *message = sweep_point_reason(point);
         terminal_paint(stdout, COLOUR_RED, code);
         printf("  %s\n", message);
     }
@@ -178,24 +170,42 @@ static bool run_points(struct sweep *sweep, GError **error)
     return !*error;
 }
 
+/* Accepts a NULL path. */
+static bool open_file(const struct sweep *sweep, const char *path, struct output **file,
+                      GError **error)
+{
+    return !path || (sweep_may_write(sweep, path, error) && (*file = output_open(path, error)));
+}
+
+static bool write_files(const struct sweep *sweep, struct output *csv, struct output *report,
+                        GError **error)
+{
+    if (csv)
+        print_csv(output_stream(csv), sweep);
+    if (csv && !output_commit(csv, error)) {
+        output_abandon(report);
+        return false;
+    }
+    if (report)
+        report_write_sweep(sweep, output_stream(report));
+    return !report || output_commit(report, error);
+}
+
 static enum exit_status run(char **operands, GError **error)
 {
     g_auto(sweep_plan) sweep;
     sweep_init(&sweep, operands[0]);
-    struct output *csv = NULL;
-    if (!read_plan(&sweep, error) || (csv_path && (!sweep_may_write(&sweep, csv_path, error) ||
-                                                   !(csv = output_open(csv_path, error)))))
-        return STATUS_BAD_INPUT;
-    if (!run_points(&sweep, error)) {
+    struct output *csv = NULL, *report = NULL;
+    if (!read_plan(&sweep, error) || !open_file(&sweep, csv_path, &csv, error) ||
+        !open_file(&sweep, report_path, &report, error) || !run_points(&sweep, error)) {
         output_abandon(csv);
+        output_abandon(report);
         return STATUS_BAD_INPUT;
     }
     struct tally tally = count_points(sweep.points);
     print_results(&sweep, tally);
     fflush(stdout);
-    if (csv)
-        print_csv(output_stream(csv), &sweep);
-    if (csv && !output_commit(csv, error))
+    if (!write_files(&sweep, csv, report, error))
         return STATUS_BAD_INPUT;
     sweep_forget(&sweep);
 
@@ -218,6 +228,7 @@ static const GOptionEntry options[] = {
     {"timing-only", 0, G_OPTION_FLAG_REVERSE | G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE,
      &with_values, NULL, NULL},
     {"csv", 0, 0, G_OPTION_ARG_FILENAME, &csv_path, "Write one row for each point", "FILE"},
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report_path, "Plot the points, for a browser", "FILE"},
     {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard, "Run only part I of N, counted from 1", "I/N"},
     {0}};
 

@@ -9,6 +9,7 @@
 struct output {
     FILE *stream;
     int descriptor;
+    int destination; /* where a commit copies `descriptor` to, or -1 */
     int write_errno; /* of the first write that failed */
     char *path;      /* as the user gave it */
     char *target;    /* the file to replace; NULL when writing directly */
@@ -78,6 +79,7 @@ struct output *output_open(const char *path, GError **error)
 {
     struct output *output = g_new0(struct output, 1);
     output->path = g_strdup(path);
+    output->destination = -1;
     output->descriptor = open_descriptor(output);
     if (output->descriptor >= 0)
         output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_all});
@@ -86,6 +88,42 @@ struct output *output_open(const char *path, GError **error)
     file_fail_errno(error, path, "write");
     output_abandon(output);
     return NULL;
+}
+
+struct output *output_open_restartable(const char *path, GError **error)
+{
+    struct output *output = output_open(path, error);
+    if (!output || output->target)
+        return output;
+    g_autofree char *spool = NULL;
+    output->destination = output->descriptor;
+    output->descriptor = g_file_open_tmp(NULL, &spool, error);
+    if (output->descriptor < 0) {
+        output_abandon(output);
+        return NULL;
+    }
+    unlink(spool);
+    return output;
+}
+
+void output_restart(struct output *output)
+{
+    fflush(output->stream);
+    if (ftruncate(output->descriptor, 0) || lseek(output->descriptor, 0, SEEK_SET))
+        output->write_errno = errno;
+}
+
+static void copy_to_destination(struct output *output)
+{
+    int spool = output->descriptor;
+    output->descriptor = output->destination;
+    output->destination = spool;
+    char bytes[1 << 16];
+    ssize_t count = 0;
+    for (off_t done = 0; (count = pread(spool, bytes, sizeof bytes, done)) > 0; done += count)
+        write_all(output, bytes, (size_t)count);
+    if (count < 0)
+        output->write_errno = errno;
 }
 
 FILE *output_stream(const struct output *output)
@@ -111,6 +149,8 @@ static bool replace_target(struct output *output)
 bool output_commit(struct output *output, GError **error)
 {
     fflush(output->stream);
+    if (output->destination >= 0)
+        copy_to_destination(output);
     errno = output->write_errno;
     bool whole = (!errno && (!output->target || replace_target(output))) ||
                  file_fail_errno(error, output->path, "write");
@@ -127,6 +167,8 @@ void output_abandon(struct output *output)
         fclose(output->stream);
     if (output->descriptor >= 0)
         close(output->descriptor);
+    if (output->destination >= 0)
+        close(output->destination);
     if (output->named)
         unlink(output->spare);
     free(output->target);

@@ -12,6 +12,9 @@ struct output;
 /* Fails at once if the folder is missing or read-only. A link is followed. A pipe or a device, such
  * as /dev/stdout, is written directly. */
 struct output *output_open(const char *path, GError **error);
+/* The same for an output that output_restart can empty. A pipe gets its bytes at the commit. */
+struct output *output_open_restartable(const char *path, GError **error);
+void output_restart(struct output *output);
 /* Errors in writing to it need no checks: the commit reports them. */
 FILE *output_stream(const struct output *output);
 /* Each of these two frees the output. The second accepts NULL. */

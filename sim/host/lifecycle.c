@@ -4,6 +4,7 @@
 #include "sim/host/call.h"
 #include "sim/host/task.h"
 #include "sim/runtime/trap.h"
+#include "sim/trace/timeline.h"
 #include "sim/trace/trace.h"
 
 #include <ptosim/ptosim.h>
@@ -30,6 +31,16 @@ static aclError write_trace(void)
     if (!output_commit(g_steal_pointer(&host.trace), &error))
         return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
     return ACL_SUCCESS;
+}
+
+/* After all work has ended. */
+static aclError write_files(void)
+{
+    aclError result = write_trace();
+    g_autoptr(GError) error = NULL;
+    if (!timeline_commit(host.timeline, &error))
+        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TIMELINE: %s", error->message);
+    return result;
 }
 
 /* ---- Where the program gets no further ---- */
@@ -66,7 +77,7 @@ static void finish_at_exit(void)
         return;
     if (host.machine && !host.quiet) {
         wait_for_all_streams();
-        write_trace();
+        write_files();
     }
     call_leave(NULL);
 }
@@ -100,6 +111,35 @@ void host_start(const struct device *device, const struct machine_options *optio
     context_use_default();
 }
 
+/* The program may change its folder before the file is written. NULL if the variable names none. */
+static char *path_from(const char *variable)
+{
+    const char *path = g_getenv(variable);
+    return path && *path ? g_canonicalize_filename(path, NULL) : NULL;
+}
+
+/* It takes the device if it succeeds. */
+static aclError start_with_files(struct device *device, struct machine_options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *trace_path = path_from("PTOSIM_TRACE");
+    g_autofree char *timeline_path = path_from("PTOSIM_TIMELINE");
+    struct output *trace = NULL;
+    struct timeline *timeline = NULL;
+    if (trace_path && !(trace = output_open(trace_path, &error)))
+        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
+    if (timeline_path &&
+        !(timeline = timeline_open(timeline_path, device, NULL, &options->probes, &error))) {
+        output_abandon(trace);
+        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TIMELINE: %s", error->message);
+    }
+    start(device, options);
+    host.own_device = device;
+    host.trace = trace;
+    host.timeline = timeline;
+    return ACL_SUCCESS;
+}
+
 aclError host_ensure_started(void)
 {
     if (host.machine)
@@ -112,23 +152,14 @@ aclError host_ensure_started(void)
     struct machine_options options = {0};
     if (!host_read_environment(&options, &error))
         return mistake(ACL_ERROR_INVALID_PARAM, "%s", error->message);
-    const char *name = g_getenv("PTOSIM_DEVICE"), *trace = g_getenv("PTOSIM_TRACE");
+    const char *name = g_getenv("PTOSIM_DEVICE");
     struct device *device = device_load(name && *name ? name : "a2a3", NULL, &error);
     if (!device)
         return mistake(ACL_ERROR_INVALID_DEVICE, "PTOSIM_DEVICE: %s", error->message);
-
-    /* The program may change its folder before the trace is written. */
-    g_autofree char *path = trace && *trace ? g_canonicalize_filename(trace, NULL) : NULL;
-    struct output *output = path ? output_open(path, &error) : NULL;
-    if (path && !output) {
+    aclError result = start_with_files(device, &options);
+    if (result)
         device_free(device);
-        return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
-    }
-
-    start(device, &options);
-    host.own_device = device;
-    host.trace = output;
-    return ACL_SUCCESS;
+    return result;
 }
 
 aclError aclInit(const char *config_path)
@@ -161,6 +192,7 @@ static void stop(void)
     g_ptr_array_unref(host.managed);
     global_destroy(host.pinned);
     machine_destroy(host.machine);
+    timeline_free(host.timeline);
     g_clear_pointer(&host.own_device, device_free);
     failure_clear(&host.failure);
     profile_destroy(host.log.profile);
@@ -181,7 +213,7 @@ static aclError finalise(void)
     wait_for_all_streams();
     if (!host.quiet)
         report_leaks();
-    aclError result = write_trace();
+    aclError result = write_files();
     stop();
     return result;
 }

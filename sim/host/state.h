@@ -25,7 +25,8 @@ struct host {
     struct machine *machine; /* NULL while the runtime is not started */
     struct device *own_device;
     bool quiet;
-    struct output *trace; /* or NULL */
+    struct output *trace;      /* or NULL */
+    struct timeline *timeline; /* or NULL */
     struct run_log log;
     size_t printed;         /* diagnostics */
     struct failure failure; /* that belongs to no stream */

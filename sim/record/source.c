@@ -1,6 +1,7 @@
 #include "sim/record/source.h"
 
 #include <glib.h>
+#include <string.h>
 
 char **source_lines(const char *file)
 {
@@ -24,4 +25,17 @@ char *source_line(const char *file, int line)
     g_auto(GStrv) lines = source_lines(file);
     return lines && line >= 1 && (guint)line <= g_strv_length(lines) ? g_strdup(lines[line - 1])
                                                                      : NULL;
+}
+
+char *source_name(const char *file, const char *folder)
+{
+    if (!*file)
+        return g_strdup("");
+    if (folder) {
+        g_autofree char *path = g_canonicalize_filename(file, NULL);
+        g_autofree char *root = g_canonicalize_filename(folder, NULL);
+        if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
+            return g_strdup(path + strlen(root) + 1);
+    }
+    return g_path_get_basename(file);
 }

@@ -8,4 +8,8 @@ char **source_lines(const char *file);
 /* One of them, counted from 1, or NULL. Free it with g_free. */
 char *source_line(const char *file, int line);
 
+/* A name that tells nothing of the host: the path below `folder`, which may be NULL, or else the
+ * last part. Free it with g_free. */
+char *source_name(const char *file, const char *folder);
+
 #endif

@@ -1,5 +1,7 @@
 #include "sim/trace/trace.h"
 
+#include "sim/record/source.h"
+
 #include <math.h>
 #include <xxhash.h>
 
@@ -54,19 +56,6 @@ static void add_tasks(struct trace *trace, const struct run_log *log)
             trace->kernel = g_array_index(trace->tasks, struct trace_task, i).name;
     g_array_set_size(trace->tasks, MIN(trace->tasks->len, TRACE_MAX_TASKS));
     trace->unlisted_tasks = MAX((int64_t)(log->launches + log->copies) - trace->tasks->len, 0);
-}
-
-static char *source_name(const char *file, const char *folder)
-{
-    if (!*file)
-        return g_strdup("");
-    if (folder) {
-        g_autofree char *path = g_canonicalize_filename(file, NULL);
-        g_autofree char *root = g_canonicalize_filename(folder, NULL);
-        if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
-            return g_strdup(path + strlen(root) + 1);
-    }
-    return g_path_get_basename(file);
 }
 
 /* Files of one name in two folders are told apart by their figures, never by the folders. */

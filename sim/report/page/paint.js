@@ -1,0 +1,217 @@
+// Drawing the timeline's rows, and the strip of all cores.
+import { onSameLine, run } from "./data.js";
+import { roundStep, whole } from "./dom.js";
+import { freshPen, hatching, ink } from "./theme.js";
+import { SET, WAIT, WORK, cores, eachOverviewPart, extent, firstEndingFrom, sliceName, tracksByNumber } from "./tracks.js";
+
+/**
+ * A row of the picture has a track, the blocks of a core, tasks or a channel; or else the axis.
+ * @typedef {{top: number, height: number, label: string, note?: string,
+ *   track?: import("./tracks.js").Track, core?: import("./tracks.js").Core,
+ *   tasks?: import("./data.js").Task[], channel?: number}} Band
+ *
+ * @typedef {object} Scene
+ * @property {number} start
+ * @property {number} end
+ * @property {Band[]} bands
+ * @property {number} site  whose line stands out, or -1
+ * @property {import("./tracks.js").Slice | undefined} slice
+ * @property {(import("./tracks.js").Slice | undefined)[]} sides  of the diagnostic
+ *
+ * @typedef {{pen: CanvasRenderingContext2D, scene: Scene, width: number,
+ *   x: (cycle: number) => number, hatch: string | CanvasPattern}} Easel
+ */
+
+const MOST_ARROWS = 150;
+
+/** Fills a span, no narrower than a pixel, and returns what can be seen of it.
+ * @param {Easel} easel @param {{start: number, end: number}} span
+ * @param {number} top @param {number} height */
+function paintSpan({ pen, x, width }, { start, end }, top, height) {
+  const left = Math.max(x(start), -2);
+  const wide = Math.min(x(end), width + 2) - left;
+  pen.fillRect(left, top, wide > 3 ? wide - 1 : Math.max(wide, 1), height);
+  return { left, wide };
+}
+
+/** @param {Easel} easel @param {string} text @param {{left: number, wide: number}} room
+ * @param {number} middle @param {string} colour */
+function paintLabel({ pen }, text, { left, wide }, middle, colour) {
+  if (wide < 24 || pen.measureText(text).width > wide - 6) return;
+  pen.fillStyle = ink(colour);
+  pen.fillText(text, Math.max(left, 0) + 3, middle);
+}
+
+/** @template {{start: number, end: number}} T @param {Scene} scene @param {T[]} spans */
+function visible(scene, spans) {
+  const first = firstEndingFrom(spans, scene.start);
+  let past = firstEndingFrom(spans, scene.end);
+  /* Sets may lie inside the span that reaches past the end. */
+  for (let next = past; next < Math.min(past + 64, spans.length); next++)
+    if (spans[next].start <= scene.end) past = next + 1;
+  return spans.slice(first, past);
+}
+
+/** @param {Easel} easel @param {Band} band @param {number} bottom */
+function paintAxis({ pen, scene, width, x }, band, bottom) {
+  const step = Math.max(1, roundStep(((scene.end - scene.start) * 90) / width));
+  const first = Math.ceil((scene.start - extent.start) / step) * step;
+  for (let cycle = first; extent.start + cycle <= scene.end; cycle += step) {
+    const left = Math.round(x(extent.start + cycle));
+    pen.fillStyle = ink("rule");
+    pen.fillRect(left, band.top + 4, 1, bottom);
+    pen.fillStyle = ink("muted");
+    pen.fillText(whole(cycle + 0), left + 4, band.top + band.height / 2);
+  }
+}
+
+/** Where a track's slices were left out, its busy share stands in for them.
+ * @param {Easel} easel @param {Band} band @param {import("./tracks.js").Track} track */
+function paintOverview(easel, { top, height }, track) {
+  const [first, last] = [track.slices[0]?.start ?? 0, track.slices.at(-1)?.end ?? 0];
+  easel.pen.globalAlpha = 0.5;
+  easel.pen.fillStyle = ink(track.pipe);
+  eachOverviewPart(track, (start, end, busy) => {
+    if (end > first && end <= last) return;
+    const span = { start: end > last ? Math.max(start, last) : start, end };
+    if (span.end > easel.scene.start && span.start < easel.scene.end)
+      paintSpan(easel, span, top + height - 7 - busy * (height - 10), busy * (height - 10));
+  });
+  easel.pen.globalAlpha = 1;
+}
+
+/** @param {Easel} easel @param {Band} band @param {import("./tracks.js").Track} track */
+function paintTrack(easel, band, track) {
+  const { pen, scene, x } = easel;
+  const [top, height] = [band.top + 3, band.height - 10];
+  const standsOut = run.sites.map((_, site) => scene.site < 0 || onSameLine(site, scene.site));
+  const paintedTo = [-Infinity, -Infinity, -Infinity, -Infinity];
+  for (const slice of visible(scene, track.slices)) {
+    const style = Number(slice.kind === WORK) + 2 * Number(standsOut[slice.site]);
+    const isMark = slice.kind !== WORK && slice.start === slice.end;
+    if (x(slice.end) < paintedTo[style] || (isMark && (scene.site < 0 || style < 2))) continue;
+    paintedTo[style] = Math.floor(x(slice.end)) + 1;
+    pen.globalAlpha = standsOut[slice.site] ? 1 : 0.4;
+    pen.fillStyle = slice.kind === WORK ? ink(track.pipe) : isMark ? ink("text") : easel.hatch;
+    const room = paintSpan(easel, slice, top, height);
+    pen.globalAlpha = 1;
+    if (slice.kind === WORK)
+      paintLabel(easel, sliceName(slice), room, top + height / 2, style > 1 ? "on-pipe" : "text");
+  }
+  if (track.core.isPartial) paintOverview(easel, band, track);
+  pen.fillStyle = ink("text");
+  for (const [start, end] of track.path)
+    if (end > scene.start && start < scene.end)
+      pen.fillRect(x(start), top + height + 1, x(end) - x(start), 3);
+}
+
+/** @param {Easel} easel @param {Band} band
+ * @param {{start: number, end: number}[]} spans @param {(span: any) => string} name */
+function paintNamed(easel, { top, height }, spans, name) {
+  for (const span of visible(easel.scene, spans)) {
+    easel.pen.fillStyle = ink("rule");
+    const room = paintSpan(easel, span, top + 4, height - 7);
+    if (room.wide > 24) paintLabel(easel, name(span), room, top + height / 2 + 1, "text");
+  }
+}
+
+/** @param {Easel} easel @param {Band} band @param {number} channel */
+function paintLoad({ pen, x, scene }, { top, height }, channel) {
+  pen.fillStyle = ink("faint");
+  pen.beginPath();
+  for (const [start, end, ...loads] of run.timeline.samples) {
+    const tall = (loads[channel] / 100) * (height - 4);
+    if (end > scene.start && start < scene.end)
+      pen.rect(x(start), top + height - 1 - tall, x(end) - x(start), tall);
+  }
+  pen.fill();
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {number[]} from @param {number[]} to */
+function paintArrow(pen, [fromX, fromY], [toX, toY]) {
+  const angle = Math.atan2(toY - fromY, toX - fromX);
+  pen.beginPath();
+  pen.moveTo(fromX, fromY);
+  pen.lineTo(toX, toY);
+  pen.stroke();
+  pen.beginPath();
+  pen.moveTo(toX, toY);
+  for (const turn of [-0.45, 0.45])
+    pen.lineTo(toX - 7 * Math.cos(angle + turn), toY - 7 * Math.sin(angle + turn));
+  pen.fill();
+}
+
+/** Those of the waits that held a pipe back, unless they would hide the slices.
+ * @param {Easel} easel @param {Map<unknown, Band>} bands */
+function paintArrows({ pen, scene, x }, bands) {
+  let waits = scene.bands.flatMap(({ track }) => visible(scene, track?.slices ?? [])
+    .filter((slice) => slice.kind === WAIT && slice.end > slice.start));
+  if (waits.length > MOST_ARROWS) waits = [];
+  if (scene.slice?.kind === WAIT) waits.push(scene.slice);
+  pen.strokeStyle = pen.fillStyle = ink("text");
+  for (const { rest, track, end } of waits)
+    for (let i = 0; i < rest.length; i += 2) {
+      const [from, to] = [bands.get(tracksByNumber.get(rest[i])), bands.get(track)];
+      if (from && to && from !== to)
+        paintArrow(pen, [x(rest[i + 1]), from.top + from.height / 2 - 2], [x(end), to.top + to.height / 2 - 2]);
+    }
+}
+
+/** @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice
+ * @param {string} colour @param {string} letter */
+function paintOutline({ pen, x }, band, slice, colour, letter) {
+  if (!band) return;
+  const [left, right] = [x(slice.start), x(slice.end)];
+  pen.strokeStyle = pen.fillStyle = ink(colour);
+  pen.lineWidth = letter ? 4 : 2;
+  pen.strokeRect(left - 1, band.top + 2, right - left + Number(slice.kind === SET) + 1, band.height - 8);
+  if (!letter) return;
+  pen.beginPath();
+  pen.arc(right - 2, band.top + 3, 9, 0, 2 * Math.PI);
+  pen.fill();
+  pen.fillStyle = ink("card");
+  pen.font = "bold 13px system-ui, sans-serif";
+  pen.fillText(letter, right - 6.5, band.top + 4);
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Scene} scene */
+export function paintScene(canvas, scene) {
+  const bottom = scene.bands.reduce((sum, band) => sum + band.height, 0);
+  const [width, pen] = [canvas.clientWidth, freshPen(canvas, bottom)];
+  /** @type {Easel} */
+  const easel = { pen, scene, width, hatch: hatching(pen, ink("muted")),
+    x: (cycle) => ((cycle - scene.start) / (scene.end - scene.start)) * width };
+  for (const band of scene.bands) {
+    if (band.track) paintTrack(easel, band, band.track);
+    else if (band.core) paintNamed(easel, band, band.core.blocks, ({ block }) => `block ${block}`);
+    else if (band.tasks) paintNamed(easel, band, band.tasks, ({ name }) => name);
+    else if (band.channel !== undefined) paintLoad(easel, band, band.channel);
+    else paintAxis(easel, band, bottom);
+  }
+  const bands = new Map(scene.bands.map((band) => [band.track, band]));
+  paintArrows(easel, bands);
+  scene.sides.forEach((slice, side) =>
+    slice && paintOutline(easel, bands.get(slice.track), slice, "bad", "AB"[side]));
+  if (scene.slice) paintOutline(easel, bands.get(scene.slice.track), scene.slice, "text", "");
+}
+
+/** A line for each core, in the colour of its busiest pipe. @param {HTMLCanvasElement} canvas */
+export function paintAllCores(canvas) {
+  const height = Math.max(16, Math.min(2 * cores.length, 72));
+  const [width, pen] = [canvas.clientWidth, freshPen(canvas, height)];
+  const [tall, scale] = [height / cores.length, width / (extent.end - extent.start)];
+  cores.forEach((core, index) => {
+    /** @type {Map<number, {end: number, busy: number, pipe: string}>} */
+    const busiest = new Map();
+    for (const track of core.tracks)
+      eachOverviewPart(track, (start, end, busy) => {
+        if (busy > (busiest.get(start)?.busy ?? 0)) busiest.set(start, { end, busy, pipe: track.pipe });
+      });
+    for (const [start, { end, busy, pipe }] of busiest) {
+      const [left, right] = [start, end].map((cycle) => Math.round((cycle - extent.start) * scale));
+      pen.globalAlpha = busy;
+      pen.fillStyle = ink(pipe);
+      pen.fillRect(left, index * tall, right - left, tall);
+    }
+  });
+}

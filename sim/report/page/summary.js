@@ -1,0 +1,70 @@
+// The top of the page: verdict, time, bound and advice.
+import { PIPE_ROLES, run } from "./data.js";
+import { byId, counted, fill, html, percent, statistic, whole } from "./dom.js";
+import { siteLink } from "./selection.js";
+
+/** @returns {[word: string, reason: string]} */
+function verdict() {
+  const wrong = run.outputs.find((output) => output.mismatches);
+  const errors = run.diagnostics.filter((diagnostic) => diagnostic.severity === "error");
+  if (run.status === "fault") {
+    const codes = [...new Set(errors.map((error) => error.code))].join(", ");
+    return ["✕ Fault", `It would go wrong on the chip: ${codes}.`];
+  }
+  if (wrong)
+    return ["✕ Mismatch", `${wrong.name} has ${counted(wrong.mismatches, "wrong element")}.`];
+  if (run.timingOnly) return ["✓ Timed", "No values were compared."];
+  const compared = run.outputs.some((output) => output.compared);
+  const values = compared ? "The values are right" : "There was nothing to compare with";
+  return ["✓ Pass", `${values}, and ${run.checked ? "no fault was found" : "checks were off"}.`];
+}
+
+function timeCard() {
+  const instructions = counted(run.instructions, "instruction");
+  if (run.stopped) return statistic("Time", "Stopped", "The fault ended the run early.");
+  return statistic("Time", `${whole(run.cycles)} cycles`,
+    `${instructions}; ${run.timeUs.toFixed(2)} µs with the cost of launching.`);
+}
+
+/** @param {import("./data.js").Explanation} explanation */
+function boundCard({ bound }) {
+  return statistic("Bound by", bound.name,
+    `${bound.role[0].toUpperCase()}${bound.role.slice(1)}, at ${percent(bound.share)} of its limit.`);
+}
+
+function pipesCard() {
+  const bars = run.pipes.flatMap(({ pipe, busy }) => [
+    html("span", { title: PIPE_ROLES[pipe] }, pipe),
+    html("span", { class: "bar" },
+      html("i", { style: `width: ${100 * busy}%; background: var(--${pipe})` })),
+    html("span", {}, percent(busy)),
+  ]);
+  return html("div", { class: "card statistic" },
+    html("h2", {}, "Pipes busy"), html("div", { class: "pipes" }, ...bars));
+}
+
+/** @param {import("./data.js").Explanation} explanation */
+function showAdvice({ advice }) {
+  byId("advice").hidden = false;
+  const items = advice.map(({ site, cause, mend, gain }) =>
+    html("li", {},
+      html("strong", { class: "gain" }, `−${percent(gain / run.cycles)} time`),
+      html("span", {}, site >= 0 && siteLink(site), site >= 0 && " ",
+        `${cause[0].toUpperCase()}${cause.slice(1)}. `,
+        html("b", {}, `${mend[0].toUpperCase()}${mend.slice(1)}.`))));
+  byId("advice").append(items.length
+    ? html("ol", {}, ...items)
+    : html("p", {}, "Nothing that ptosim knows of would make this kernel much faster."));
+}
+
+export function showSummary() {
+  const [word, reason] = verdict();
+  const extent = run.launches > 1 ? `${run.launches} launches` : counted(run.blocks, "block");
+  document.title = `${run.kernel} · ptosim`;
+  fill(byId("title"), [run.kernel, html("small", {}, ` on ${run.device}, ${extent}`)]);
+  const first = statistic("Verdict", word, reason);
+  first.classList.add(run.status === "pass" ? "good" : "bad");
+  fill(byId("summary"), [first, timeCard(), run.explanation && boundCard(run.explanation),
+    !run.stopped && pipesCard()]);
+  if (run.explanation) showAdvice(run.explanation);
+}
