@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <ptosim/tile.h>
 
-int64_t view_room_bytes(const struct view *view)
+/* From element (0, 0) to the end of the tile. */
+static int64_t view_room_bytes(const struct view *view)
 {
     struct region room = view_capacity_region(view);
     return (int64_t)(region_end(&room) - room.start);

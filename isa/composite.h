@@ -6,21 +6,12 @@
 #include "isa/flow.h"
 #include "isa/instruction.h"
 #include "isa/require.h"
+#include "memory/units.h"
 
 /* What the vector unit takes in one step. */
 enum { REPEAT_BYTES = 256 };
 
 #define VIEW_BIT(view) ((uint16_t)(1U << (view)))
-
-static inline int32_t count_of_units(int64_t count, int64_t unit)
-{
-    return (int32_t)((count + unit - 1) / unit);
-}
-
-static inline int64_t in_whole_units(int64_t count, int64_t unit)
-{
-    return count_of_units(count, unit) * unit;
-}
 
 /* Of a type of 8 bits or more. */
 static inline int element_bytes(const struct view *view)
@@ -43,9 +34,6 @@ static inline int64_t view_row_step(const struct view *view)
 {
     return view->layout == PTO_DN ? element_bytes(view) : view->pitch;
 }
-
-/* From element (0, 0) to the end of the tile. */
-int64_t view_room_bytes(const struct view *view);
 
 /* All tiles are in the tile buffer, and those of the set are row-major. */
 bool require_rows(const struct op *op, unsigned views, struct fault *fault);

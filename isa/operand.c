@@ -1,5 +1,7 @@
 #include "isa/operand.h"
 
+#include "memory/units.h"
+
 #include <glib.h>
 #include <inttypes.h>
 
@@ -63,11 +65,6 @@ int64_t tile_bytes(const pto_tile *tile)
     return (int64_t)region_end(&region);
 }
 
-static int32_t round_up(int32_t count, int32_t unit)
-{
-    return (count + unit - 1) / unit * unit;
-}
-
 static bool check_boxes(const struct view *view, const char *name, struct fault *fault)
 {
     /* A last box may lack rows only where that leaves the others in place. */
@@ -80,8 +77,8 @@ static bool check_boxes(const struct view *view, const char *name, struct fault 
                      view->rows, view->cols, layout_name(view->layout), dtype_name(view->dtype),
                      view->box_rows, view->box_cols) ||
            fault_mend(fault, "make the tile %dx%d, with .valid = {%d, %d}",
-                      round_up(view->rows, view->box_rows), round_up(view->cols, view->box_cols),
-                      view->rows, view->cols);
+                      (int32_t)in_whole_units(view->rows, view->box_rows),
+                      (int32_t)in_whole_units(view->cols, view->box_cols), view->rows, view->cols);
 }
 
 static bool check_pitch(const struct view *view, int64_t alignment_bytes, const char *name,
@@ -97,8 +94,9 @@ static bool check_pitch(const struct view *view, int64_t alignment_bytes, const 
                      name, view->rows, view->cols, dtype_name(view->dtype),
                      by_rows ? "row" : "column", view->pitch, alignment_bytes) ||
            fault_mend(fault, "make the tile %dx%d, with .valid = {%d, %d}",
-                      by_rows ? view->rows : round_up(view->rows, unit),
-                      by_rows ? round_up(view->cols, unit) : view->cols, view->rows, view->cols);
+                      by_rows ? view->rows : (int32_t)in_whole_units(view->rows, unit),
+                      by_rows ? (int32_t)in_whole_units(view->cols, unit) : view->cols, view->rows,
+                      view->cols);
 }
 
 bool tile_check(const pto_tile *tile, const struct isa_rules *rules, const char *name,

@@ -1,5 +1,7 @@
 #include "memory/mirror.h"
 
+#include "memory/units.h"
+
 #include <fcntl.h>
 #include <glib.h>
 #include <sys/mman.h>
@@ -9,11 +11,6 @@
 enum { ENTRIES_PER_READ = 2048, PRESENT_BIT = 63 };
 
 #define MAX_MIRROR_BYTES (UINT64_C(3) << 40)
-
-static uint64_t round_up(uint64_t value, uint64_t step)
-{
-    return (value + step - 1) / step * step;
-}
 
 /* There is room to align the mapping, and to leave a gap after it. */
 static uint64_t reserved_bytes(const struct mirror *mirror)
@@ -49,11 +46,11 @@ struct mirror *mirror_create(uint64_t bytes)
     if (file < 0)
         return NULL;
     struct mirror *mirror = g_new0(struct mirror, 1);
-    mirror->bytes = round_up(bytes, mirror_page_bytes());
+    mirror->bytes = in_whole_units(bytes, mirror_page_bytes());
     if (ftruncate(file, (off_t)mirror->bytes) == 0)
         mirror->reserved = reserve(NULL, reserved_bytes(mirror));
     if (mirror->reserved) {
-        uintptr_t aligned = round_up((uintptr_t)mirror->reserved, MIRROR_WINDOW_BYTES);
+        uintptr_t aligned = in_whole_units((uintptr_t)mirror->reserved, MIRROR_WINDOW_BYTES);
         mirror->program = map((void *)aligned, mirror->bytes, file);
         mirror->own = map(NULL, mirror->bytes, file);
     }
@@ -112,7 +109,7 @@ bool mirror_take_touches(struct mirror *mirror, uint64_t start, uint64_t end,
         return false;
     uint64_t page_bytes = mirror_page_bytes();
     start -= start % MIRROR_WINDOW_BYTES;
-    end = MIN(round_up(end, MIRROR_WINDOW_BYTES), mirror->bytes);
+    end = MIN(in_whole_units(end, MIRROR_WINDOW_BYTES), mirror->bytes);
     bool told = true;
     for (; told && start < end; start += ENTRIES_PER_READ * page_bytes)
         told = take_batch(mirror, page_map, start,

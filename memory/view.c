@@ -1,5 +1,7 @@
 #include "memory/view.h"
 
+#include "memory/units.h"
+
 #include <glib.h>
 
 /* The MX scale buffers have boxes of 16 by 2. */
@@ -194,11 +196,6 @@ struct view view_of_bytes(void *data, pto_dtype dtype, pto_layout layout, int32_
     return view;
 }
 
-static int64_t round_up(int64_t count, int64_t unit)
-{
-    return (count + unit - 1) / unit * unit;
-}
-
 static struct region region_of(const struct view *view, int64_t rows, int64_t cols)
 {
     if (rows == 0 || cols == 0)
@@ -210,10 +207,10 @@ static struct region region_of(const struct view *view, int64_t rows, int64_t co
 
     bool by_rows = steps_by_rows(view->layout);
     int64_t across = by_rows ? view->box_rows : view->box_cols;
-    int64_t runs = round_up(by_rows ? rows : cols, across) / across;
+    int64_t runs = count_of_units(by_rows ? rows : cols, across);
     int64_t along = by_rows ? cols : rows;
     if (view->layout == PTO_ZZ || view->layout == PTO_NN)
-        along = round_up(along, by_rows ? view->box_cols : view->box_rows);
+        along = in_whole_units(along, by_rows ? view->box_cols : view->box_rows);
     return region_make(view->address, (uint64_t)dtype_bytes(view->dtype, along * across),
                        (uint64_t)runs, (uint64_t)view->pitch);
 }

@@ -5,6 +5,7 @@
 #include "isa/moving.h"
 #include "isa/require.h"
 #include "isa/simd/matmul.h"
+#include "memory/units.h"
 
 enum { C };
 /* In op->parameter: the views that play each part. An absent one is 0. */
@@ -103,7 +104,7 @@ static bool use_part(struct op *op, int view, pto_buffer buffer, pto_layout layo
 static bool use_scales(struct op *op, struct fault *fault)
 {
     const struct view *a = &op->view[op->parameter[A]];
-    int32_t groups = (a->cols + SCALE_GROUP - 1) / SCALE_GROUP;
+    int32_t groups = count_of_units(a->cols, SCALE_GROUP);
     if (a->capacity_cols % SCALED_DEPTH_UNIT)
         return fault_set(fault, FAULT_ALIGNMENT,
                          "a has room for %d columns; with scales it must be a multiple of %d",
@@ -136,8 +137,7 @@ static bool choose_tf32(struct op *op, struct fault *fault)
 static void declare_product(struct op *op, int a, int b)
 {
     const struct view *c = &op->view[C];
-    int64_t boxes =
-        (int64_t)((c->rows + BOX_SIDE - 1) / BOX_SIDE) * ((c->cols + BOX_SIDE - 1) / BOX_SIDE);
+    int64_t boxes = count_of_units(c->rows, BOX_SIDE) * count_of_units(c->cols, BOX_SIDE);
     op_access(op, a, ACCESS_READ);
     op_access(op, b, ACCESS_READ);
     op_access(op, C,

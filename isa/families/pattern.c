@@ -2,6 +2,7 @@
 #include "isa/form.h"
 #include "isa/simd/lanewise.h"
 #include "isa/simd/real.h"
+#include "memory/units.h"
 
 #define PATTERNS "Patterns"
 
@@ -223,7 +224,7 @@ static bool prepare_random(struct op *op, struct fault *fault)
     if (!prepare_pattern(op, compute_random, fault))
         return false;
     /* A round is two products and six lighter steps for each counter. */
-    int32_t counters = (dst->cols + WORDS - 1) / WORDS;
+    int32_t counters = count_of_units(dst->cols, WORDS);
     add_passes(op, UNIT_MUL, dst->rows, counters, 2 * random_rounds(op));
     add_passes(op, UNIT_LOGIC, dst->rows, counters, 6 * random_rounds(op));
     return true;

@@ -6,6 +6,7 @@
 #include "isa/moving.h"
 #include "isa/require.h"
 #include "isa/simd/copy.h"
+#include "memory/units.h"
 
 #include <inttypes.h>
 
@@ -31,7 +32,7 @@ static void transpose_through_scratch(const struct op *op)
 static int64_t scratch_bytes(pto_dtype dtype, int64_t rows, int64_t cols)
 {
     int64_t unit = dtype_bits(dtype) == 8 ? 32 : 16;
-    return dtype_bytes(dtype, (rows + unit - 1) / unit * unit * cols);
+    return dtype_bytes(dtype, in_whole_units(rows, unit) * cols);
 }
 
 static void declare_work(struct op *op, int32_t rows, int32_t cols, int32_t times)

@@ -5,6 +5,7 @@
 #include "isa/simd/convert.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/lines.h"
+#include "memory/units.h"
 
 /* Values are converted box by box into a stage, which is then copied into any layout. */
 enum { STAGE_COLS = 256, BOX_VECTORS = BOX_SIDE / LANES };
@@ -141,7 +142,7 @@ static void drain_columns(const struct view *to, int32_t row, int32_t col,
                          .pitch = dtype_bytes(to->dtype, BOX_SIDE * BOX_SIDE),
                          .box_rows = BOX_SIDE,
                          .box_cols = BOX_SIDE};
-    int boxes = (to->cols + BOX_SIDE - 1) / BOX_SIDE;
+    int boxes = count_of_units(to->cols, BOX_SIDE);
     bool by_column = drain->quantising == QUANT_BY_COLUMN;
     for (int box = 0; drain->quantising && box < (by_column ? boxes : 1); box++)
         read_words(&quant[box], drain, col + box * BOX_SIDE);

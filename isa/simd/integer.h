@@ -23,6 +23,17 @@ ALWAYS_INLINE int lane_bytes(pto_dtype type)
     return is_one_of(type, F32 | INT32S) ? 4 : 2;
 }
 
+/* Of f32, f16 and bf16. */
+static inline uint32_t infinity_bits(pto_dtype dtype)
+{
+    return dtype == PTO_F32 ? 0x7f800000 : dtype == PTO_F16 ? 0x7c00 : 0x7f80;
+}
+
+static inline uint32_t canonical_nan_bits(pto_dtype dtype)
+{
+    return infinity_bits(dtype) | infinity_bits(dtype) >> 1;
+}
+
 /* `sign` is u or i. */
 #define BY_WIDTH(type, sign, a, operator, b) \
     (lane_bytes(type) == 1   ? (vu8)((v##sign##8)(a) operator(v##sign##8)(b)) \

@@ -96,17 +96,6 @@ ALWAYS_INLINE int32_t largest_lane(vi32 lanes)
     return lanes[0];
 }
 
-/* Of f32, f16 and bf16. */
-static inline uint32_t infinity_bits(pto_dtype dtype)
-{
-    return dtype == PTO_F32 ? 0x7f800000 : dtype == PTO_F16 ? 0x7c00 : 0x7f80;
-}
-
-static inline uint32_t canonical_nan_bits(pto_dtype dtype)
-{
-    return infinity_bits(dtype) | infinity_bits(dtype) >> 1;
-}
-
 ALWAYS_INLINE uint64_t top_bit(pto_dtype type)
 {
     return UINT64_C(1) << (8 * lane_bytes(type) - 1);

@@ -5,6 +5,7 @@
 #include "isa/simd/convert.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/lines.h"
+#include "memory/units.h"
 
 #include <glib.h>
 
@@ -192,7 +193,7 @@ static bool pack_band(const struct view *to, const struct factor *factor, int64_
             apply_scales(boxes + words, rows, width, &factor->scales, row, k);
     }
     if (product->dropped_bits)
-        round_to_tf32((vu32 *)boxes, (words + LANES - 1) / LANES, product);
+        round_to_tf32((vu32 *)boxes, count_of_units(words, LANES), product);
 
     copy_view(to, &(struct view){.data = (uint8_t *)boxes,
                                  .dtype = PTO_F32,
@@ -248,7 +249,7 @@ void matmul(const struct product *product)
 {
     struct workspace *workspace = thread_workspace();
     const struct view *a = &product->a.elements;
-    int32_t per_word = a->dtype == PTO_I8 ? 2 : 1, depth = (a->cols + per_word - 1) / per_word;
+    int32_t per_word = a->dtype == PTO_I8 ? 2 : 1, depth = count_of_units(a->cols, per_word);
     for (int32_t row = 0; row < a->rows; row += BLOCK_ROWS)
         for (int32_t word = 0; word < depth; word += BLOCK_DEPTH)
             multiply_block(product, row, MIN(a->rows - row, BLOCK_ROWS), word * per_word,

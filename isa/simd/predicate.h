@@ -14,7 +14,7 @@ ALWAYS_INLINE vi16 half_rank(vu8 x)
 
 ALWAYS_INLINE vi16 either_half_is_nan(vu8 a, vu8 b, pto_dtype type)
 {
-    vi16 infinity = (vi16)int_splat(type == PTO_F16 ? 0x7c00 : 0x7f80, type);
+    vi16 infinity = (vi16)int_splat(infinity_bits(type), type);
     return (((vi16)a & 0x7fff) > infinity) | (((vi16)b & 0x7fff) > infinity);
 }
 

@@ -2,6 +2,7 @@
 
 #include "memory/defined.h"
 #include "memory/dtype.h"
+#include "memory/units.h"
 #include "sim/compare/compare.h"
 #include "sim/files/output.h"
 #include "sim/host/host.h"
@@ -117,7 +118,7 @@ static void count_unwritten(struct output_result *output, const struct allocatio
     for (uint64_t at = base; (at = defined_find(allocation, at, end, false)) < end;) {
         int64_t first = (int64_t)(at - base) * 8 / bits;
         int64_t stop_bits = (int64_t)(defined_find(allocation, at, end, true) - base) * 8;
-        int64_t stop = MIN((stop_bits + bits - 1) / bits, shape_elements(shape));
+        int64_t stop = MIN(count_of_units(stop_bits, bits), shape_elements(shape));
 
         output->unwritten += stop - first;
         output->mismatches += stop - first;

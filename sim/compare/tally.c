@@ -1,5 +1,7 @@
 #include "sim/compare/tally.h"
 
+#include "memory/units.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -22,8 +24,8 @@ void tally_start(struct tally *tally, const pto_array *array, pto_comparison *re
     pto_mismatch_map *map = &result->map;
     map->cell_rows = cell_length(rows);
     map->cell_cols = cell_length(array->cols);
-    map->rows = (int)((rows + map->cell_rows - 1) / map->cell_rows);
-    map->cols = (int)((array->cols + map->cell_cols - 1) / map->cell_cols);
+    map->rows = (int)count_of_units(rows, map->cell_rows);
+    map->cols = (int)count_of_units(array->cols, map->cell_cols);
 }
 
 static bool comes_before(const pto_mismatch *a, const pto_mismatch *b)

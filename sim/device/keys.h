@@ -1,7 +1,7 @@
 /* Tables that tie the keys of a device file to the members of a struct:
  *
  *     static const struct key path_keys[] = {
- *         KEY_REAL("bytes_per_cycle", struct path, rate, LEAST_RATE, 1e6),
+ *         KEY_REAL("bytes_per_cycle", struct path, rate, 1e-3, 1e6),
  *         KEY_REAL("latency_cycles", struct path, latency, 0, 1e6),
  *         {0}};
  *     const struct key figure_keys[] = {
@@ -39,9 +39,6 @@ struct key {
     const char *const *names; /* ends with NULL; "" is a place that has no name */
     const struct key *members;
 };
-
-/* A rate is never zero. */
-#define LEAST_RATE 1e-6
 
 /* Names for KEY_EACH, in the order of pto_dtype, of pto_pipe and of pto_buffer. */
 extern const char *const type_keys[], *const pipe_keys[], *const buffer_keys[];

@@ -1,6 +1,7 @@
 #include "sim/runtime/buffers.h"
 
 #include "memory/global.h"
+#include "memory/units.h"
 #include "memory/view.h"
 
 #include <glib.h>
@@ -10,7 +11,7 @@ enum { HOST_LINE_BYTES = 64 };
 static uint64_t space_bytes(const struct isa_rules *rules, enum space space)
 {
     uint64_t bytes = (uint64_t)rules->buffer_bytes[space_buffer(space)] + ON_CHIP_SLACK_BYTES;
-    return (bytes + HOST_LINE_BYTES - 1) / HOST_LINE_BYTES * HOST_LINE_BYTES;
+    return in_whole_units(bytes, HOST_LINE_BYTES);
 }
 
 struct buffers *buffers_create(const struct isa_rules *rules)

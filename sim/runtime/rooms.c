@@ -1,6 +1,7 @@
 #include "sim/runtime/rooms.h"
 
 #include "isa/operand.h"
+#include "memory/units.h"
 
 #include <inttypes.h>
 
@@ -36,7 +37,7 @@ static int64_t take_lowest_gap(GArray *taken, struct room room, const struct isa
     int64_t bytes = tile_bytes(&room.tile), alignment = rules->alignment_bytes;
     guint index = 0;
     for (; index < taken->len && room_at(taken, index)->start < room.start + bytes; index++)
-        room.start = (room_at(taken, index)->end + alignment - 1) / alignment * alignment;
+        room.start = in_whole_units(room_at(taken, index)->end, alignment);
     room.end = room.start + bytes;
     if (room.end > rules->buffer_bytes[room.tile.where])
         return -1;

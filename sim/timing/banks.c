@@ -1,5 +1,6 @@
 #include "sim/timing/banks.h"
 
+#include "memory/units.h"
 #include "sim/timing/cycles.h"
 
 /* Addresses advance evenly, so a few repeats of a few rows stand for all. */
@@ -25,7 +26,7 @@ static struct touch touch_of(const struct bank_figures *banks, const struct view
     struct touch touch = {.block = address / BLOCK_BYTES,
                           .bank =
                               address / (uint64_t)banks->span_bytes % (uint64_t)banks->per_group};
-    int64_t blocks = (dtype_bytes(view->dtype, cols) + BLOCK_BYTES - 1) / BLOCK_BYTES;
+    int64_t blocks = count_of_units(dtype_bytes(view->dtype, cols), BLOCK_BYTES);
     int64_t group = (int64_t)(touch.block % (uint64_t)banks->groups);
     for (blocks = MIN(blocks, banks->groups); blocks > 0; blocks--) {
         touch.groups |= UINT64_C(1) << group;
@@ -97,8 +98,8 @@ static double best_repeat_cycles(const struct bank_figures *banks, const struct 
     if (repeat->read_count == 0)
         return group_cycles(banks, 0, MIN(repeat->write_count, 1));
     int64_t side_by_side = banks->groups / __builtin_popcountll(repeat->read[0].groups);
-    int reads = (int)((repeat->read_count + side_by_side - 1) / side_by_side);
-    int writes = (int)((repeat->write_count + side_by_side - 1) / side_by_side);
+    int reads = (int)count_of_units(repeat->read_count, side_by_side);
+    int writes = (int)count_of_units(repeat->write_count, side_by_side);
     return later(group_cycles(banks, reads, writes), MAX(1, writes));
 }
 

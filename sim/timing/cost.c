@@ -1,5 +1,6 @@
 #include "sim/timing/cost.h"
 
+#include "memory/units.h"
 #include "sim/timing/banks.h"
 #include "sim/timing/cycles.h"
 
@@ -9,11 +10,6 @@ enum { BOX_BYTES = BOX_SIDE * BLOCK_BYTES };
 struct pass_cost {
     double busy_cycles, latency_cycles, conflict_cycles, macs;
 };
-
-static int64_t divide_up(int64_t count, int64_t by)
-{
-    return (count + by - 1) / by;
-}
 
 /* Repeats run on across rows that follow one another in each operand. Where instructions are
  * made of passes, one with two sources gives each short row a repeat of its own all the same. */
@@ -56,7 +52,7 @@ static struct pass_cost vector_cost(const struct vector_figures *vector, const s
 
     double unit_cycles = bits >= 32 ? unit->repeat_32_cycles : unit->repeat_16_cycles;
     struct bank_service banks = banks_serve(&vector->banks, op, &pass, repeat_cols);
-    double row_repeats = (double)divide_up(pass.cols, repeat_cols);
+    double row_repeats = (double)count_of_units(pass.cols, repeat_cols);
     double least_row_cycles = pass.rows > 1 ? vector->row_cycles + row_repeats : 0;
     double busy[2];
     for (int best = 0; best < 2; best++) {
@@ -88,7 +84,7 @@ static struct pass_cost path_cost(const struct figures *figures, const struct op
         cycles = later(cycles, global_rows(op, pass) * path->row_cycles);
     } else if (pass->depth > 1) {
         double box_cycles = MIN(pass->depth, BOX_SIDE) * path->row_cycles;
-        cycles += (double)divide_up(bytes, BOX_BYTES) * box_cycles;
+        cycles += (double)count_of_units(bytes, BOX_BYTES) * box_cycles;
     }
     if (pass->unit == UNIT_ACC_TO_GM || pass->unit == UNIT_ACC_TO_MAT ||
         pass->unit == UNIT_ACC_TO_VEC)
@@ -111,8 +107,8 @@ static double macs_per_cycle(const struct cube_figures *cube, const struct pass 
 static struct pass_cost matmul_cost(const struct cube_figures *cube, const struct pass *pass)
 {
     int64_t box_depth = BLOCK_BYTES * 8 / dtype_bits(pass->dtype);
-    int64_t boxes = divide_up(pass->rows, BOX_SIDE) * divide_up(pass->cols, BOX_SIDE) *
-                    divide_up(pass->depth, box_depth);
+    int64_t boxes = count_of_units(pass->rows, BOX_SIDE) * count_of_units(pass->cols, BOX_SIDE) *
+                    count_of_units(pass->depth, box_depth);
     double box_cycles = (double)(BOX_SIDE * BOX_SIDE * box_depth) / macs_per_cycle(cube, pass);
     return (struct pass_cost){cube->start_cycles + (double)boxes * box_cycles, cube->latency_cycles,
                               .macs = (double)pass->rows * pass->cols * pass->depth};
