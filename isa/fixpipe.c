@@ -1,6 +1,7 @@
 #include "isa/fixpipe.h"
 
 #include "isa/form.h"
+#include "isa/moving.h"
 #include "isa/require.h"
 
 enum { MAX_COLS = 4095 };
@@ -60,7 +61,7 @@ static bool check_words(struct op *op, enum quantising quantising, struct fault 
     if (!require_buffer(op, FIX_WORDS, PTO_SCALING, fault) ||
         !require_type(op, FIX_WORDS, INT64S, fault) ||
         !require_layout(op, FIX_WORDS, PTO_ND, fault) ||
-        !require_valid_covers(op, FIX_WORDS, 1, cols, FIX_ACC, fault))
+        !require_room(op, FIX_WORDS, 0, 0, 1, cols, fault))
         return false;
     op_access_part(op, FIX_WORDS, 1, cols, ACCESS_READ);
     return true;

@@ -100,6 +100,7 @@ static bool check_corner(const struct op *op, int view, struct window window, en
                          struct fault *fault)
 {
     const struct view *whole = &op->view[view];
+    bool lone = grain == ON_ELEMENTS && window.rows == 1 && window.cols == 1;
     int32_t along = grain == ON_ELEMENTS ? MAX(8 / dtype_bits(whole->dtype), 1)
                                          : BLOCK_BYTES * 8 / dtype_bits(whole->dtype);
     int32_t row_unit = whole->box_rows, col_unit = whole->box_cols;
@@ -107,6 +108,8 @@ static bool check_corner(const struct op *op, int view, struct window window, en
         *(whole->layout == PTO_ND ? &col_unit : &row_unit) = along;
     else if (grain != ON_BOXES && (whole->layout == PTO_NZ || whole->layout == PTO_ZN))
         *(whole->layout == PTO_NZ ? &row_unit : &col_unit) = 1;
+    if (lone && whole->layout == PTO_NZ)
+        col_unit = along;
     return (window.row % row_unit == 0 && window.col % col_unit == 0) ||
            fault_set(fault, FAULT_ALIGNMENT,
                      "the window starts at (%" PRId64 ", %" PRId64 ") of %s; on this route its row "

@@ -1,5 +1,6 @@
 #include "isa/transfer.h"
 
+#include "isa/moving.h"
 #include "isa/require.h"
 
 #include <inttypes.h>
@@ -106,10 +107,33 @@ static bool check_a2a3_limits(const struct op *op, const struct view *tile,
                      lines_name, bytes, tensor->pitch, BLOCK_BYTES);
 }
 
+/* Where the device moves one well-defined rectangle although the two sizes differ, both views
+ * become that rectangle. Elsewhere they must agree: a2a3 would shear the lines. */
+static bool settle_size(struct op *op, int tile_view, struct fault *fault)
+{
+    struct view *tile = &op->view[tile_view], *tensor = &op->view[!tile_view];
+    if (layout_is_fractal(tensor->layout) || tensor->scattered || view_is_empty(tensor))
+        return true;
+    bool by_rows = tensor->layout == PTO_ND, a5 = op->rules->set == SET_A5;
+    bool converts = tile_view == DST && converts_layout(op, tile, tensor);
+    int32_t lines = by_rows ? tensor->rows : tensor->cols;
+    int32_t *length = by_rows ? &tensor->cols : &tensor->rows;
+    int32_t valid_length = by_rows ? tile->cols : tile->rows;
+    if (a5 || (lines == 1 && !converts))
+        *length = MIN(*length, valid_length);
+    if (!converts)
+        return true;
+    *(by_rows ? &tile->rows : &tile->cols) = lines;
+    if (!a5)
+        *(by_rows ? &tile->cols : &tile->rows) = *length;
+    return require_room(op, tile_view, 0, 0, tile->rows, tile->cols, fault);
+}
+
 bool transfer_check(struct op *op, int tile, struct fault *fault)
 {
     const struct view *tensor = &op->view[!tile];
-    return require_valid(op, tile, tensor->rows, tensor->cols, !tile, fault) &&
+    return settle_size(op, tile, fault) &&
+           require_valid(op, tile, tensor->rows, tensor->cols, !tile, fault) &&
            check_layouts(op, tile, fault) && check_a2a3_limits(op, &op->view[tile], tensor, fault);
 }
 
@@ -117,9 +141,9 @@ bool transfer_check_from_accumulator(struct op *op, struct fault *fault)
 {
     struct view *gm = &op->view[DST];
     relabel_line(gm, PTO_ND);
-    if (gm->layout == PTO_DN)
-        return fault_set(fault, FAULT_SHAPE,
-                         "gm is PTO_DN; an accumulator goes to PTO_ND or PTO_NZ");
+    if (gm->layout == PTO_DN &&
+        !require_set(op, SET_A5, "stores of an accumulator to PTO_DN", fault))
+        return false;
     if (gm->layout == PTO_NZ && gm->dtype == PTO_I32 && gm->box_cols != BOX_SIDE)
         return fault_set(fault, FAULT_SHAPE,
                          "gm has boxes %d wide, and i32 leaves the accumulator "

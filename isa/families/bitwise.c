@@ -85,12 +85,14 @@ static const struct lanewise difference = {sweep_xor_bits,
                                            .scratch_bytes = scratch_like_dst};
 
 INSTRUCTION(TAND, .family = &tile_by_tile, .detail = &conjunction, .forms = "dst src0 src1",
-            .types = {INTS, INTS}, .meaning = "dst = src0 & src1.");
+            .types = {INTS | FLOATS, INTS | FLOATS},
+            .meaning = "dst = src0 & src1, on the bits of any type.");
 INSTRUCTION(TANDS, .family = &tile_by_scalar, .detail = &conjunction, .forms = "dst src s:value",
             .types = {INTS, INTS}, .meaning = "dst = src & s.",
             .constraints = "On a2a3 dst may not be src.");
 INSTRUCTION(TOR, .family = &tile_by_tile, .detail = &disjunction, .forms = "dst src0 src1",
-            .types = {INTS, INTS}, .meaning = "dst = src0 | src1.");
+            .types = {INTS | FLOATS, INTS | FLOATS},
+            .meaning = "dst = src0 | src1, on the bits of any type.");
 INSTRUCTION(TORS, .family = &tile_by_scalar, .detail = &disjunction, .forms = "dst src s:value",
             .types = {INTS, INTS}, .meaning = "dst = src | s.",
             .constraints = "On a2a3 dst may not be src.");

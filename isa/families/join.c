@@ -194,6 +194,11 @@ static void interleave(const struct op *op)
                       *odd = view_row(&op->view[SECOND], row);
         weave(view_row(&op->view[DST0], row), even, odd, half);
         weave(view_row(&op->view[DST1], row), even + half * size, odd + half * size, half);
+        if (op->view[DST0].cols % 2) {
+            int64_t last = 2 * half * size;
+            memcpy(view_row(&op->view[DST0], row) + last, even + half * size, (size_t)size);
+            memcpy(view_row(&op->view[DST1], row) + last, even + last, (size_t)size);
+        }
     }
 }
 
@@ -228,9 +233,6 @@ static bool prepare_weave(struct op *op, struct fault *fault)
         return false;
     if (view_is_empty(dst))
         return true;
-    if (op->compute == interleave && dst->cols % 2)
-        return fault_set(fault, FAULT_SHAPE, "dst0 has %d columns; it must have an even number",
-                         dst->cols);
     for (int i = 0; i < count; i++) {
         if (!require_valid(op, i, dst->rows,
                            (int64_t)dst->cols * (count == FIRST && i == SECOND ? 2 : 1), DST0,
@@ -260,7 +262,8 @@ static const struct family weaving = {
 INSTRUCTION(
     TINTERLEAVE, WEAVING(interleave), .forms = "dst1 dst0 src1 src0",
     .meaning = "In each row, dst0 and then dst1 hold src0[0], src1[0], src0[1], src1[1], ...",
-    .constraints = "All have one valid region, with an even number of columns.");
+    .constraints = "All have one valid region. With an odd number of columns C, dst1 starts again "
+                   "from column (C-1)/2 of src0, and src1's last column is lost.");
 INSTRUCTION(TDEINTERLEAVE, WEAVING(deinterleave), .forms = "dst1 dst0 src1 src0 | dst1 dst0 src",
             .meaning = "In each row, dst0 gets the even elements and dst1 the odd ones of src0 "
                        "followed by src1, or of src.",

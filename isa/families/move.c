@@ -63,6 +63,19 @@ static bool splits(const struct op *op)
     return splits_rows(op) || op_has(op, GROUP_ACC_TO_VEC, PTO_OPTION_TO_BOTH_BY_COLS);
 }
 
+/* TMOV drains an accumulator to PTO_NZ in whole strips of boxes, valid or not. */
+static struct window whole_strips(const struct op *op)
+{
+    const struct view *dst = &op->view[DST], *src = &op->view[SRC];
+    bool halves_cols = splits(op) && !splits_rows(op);
+    int32_t unit = splits(op) ? BOX_SIDE << halves_cols : dst->box_cols;
+    int32_t rows = MIN(src->capacity_rows, dst->capacity_rows << splits_rows(op));
+    int32_t cols = MIN(src->cols + (-src->cols & (unit - 1)), src->capacity_cols);
+    if (form_find(op->form, "fp") >= 0)
+        cols = MIN(cols, op->view[FIX_WORDS].capacity_cols);
+    return (struct window){0, 0, MAX(rows, src->rows), MAX(cols, src->cols)};
+}
+
 /* The size of what moves, and its corner in the tile that is cut. */
 static struct window window_of(const struct op *op, const struct route *route)
 {
@@ -71,6 +84,8 @@ static struct window window_of(const struct op *op, const struct route *route)
         return (struct window){0, 0, MIN(dst->rows, src->rows), MIN(dst->cols, src->cols)};
     if (motion_of(op) == MOVE && route->from != PTO_ACC)
         return (struct window){0, 0, MAX(dst->rows, src->rows), MAX(dst->cols, src->cols)};
+    if (motion_of(op) == MOVE && dst->layout == PTO_NZ)
+        return whole_strips(op);
     const struct view *sized = motion_of(op) == EXTRACT && !splits(op) ? dst : src;
     struct window window = {0, 0, sized->rows, sized->cols};
     if (motion_of(op) != MOVE) {
@@ -154,6 +169,24 @@ static void declare_copy(struct op *op)
     op->flow = flow_by_moving;
 }
 
+/* The scales of dst's valid region lie packed in src, whatever src's own shape. */
+static bool view_scales_as_packed(struct op *op, struct fault *fault)
+{
+    const struct view *dst = &op->view[DST];
+    struct view *src = &op->view[SRC];
+    int64_t needed = (int64_t)dst->rows * dst->cols;
+    int64_t held = (int64_t)view_capacity_region(src).run_bytes;
+    if (held < needed)
+        return fault_set(fault, FAULT_SHAPE,
+                         "src holds %" PRId64
+                         " scales, but dst, valid over %dx%d, calls for %" PRId64,
+                         held, dst->rows, dst->cols, needed);
+    src->rows = src->capacity_rows = dst->rows;
+    src->cols = src->capacity_cols = dst->cols;
+    view_lay_out_tile(src);
+    return true;
+}
+
 /* TMOV(dst, src, tmp) */
 static bool prepare_scale_relayout(struct op *op, struct fault *fault)
 {
@@ -165,6 +198,8 @@ static bool prepare_scale_relayout(struct op *op, struct fault *fault)
     bool groups_in_columns = op_has(op, GROUP_AXIS, PTO_OPTION_AXIS_COL);
     if (groups_in_columns)
         *src = view_transposed(src);
+    else if (!view_scales_as_packed(op, fault))
+        return false;
     if (view_is_empty(src))
         return true;
     if (!cut_window(op, DST, (struct window){0, 0, src->rows, src->cols}, ON_BOXES, dst, fault))
@@ -301,8 +336,9 @@ INSTRUCTION(
     .meaning = "dst = src.",
     .constraints =
         "Within the tile buffer it moves what is valid in both; a5 can turn PTO_ND into "
-        "PTO_NZ or PTO_ZN there and, with tmp, f8e8m0 scales into PTO_ZZ (PTO_AXIS_COL "
-        "transposes them). From PTO_ACC it moves src's valid region, and elsewhere the "
+        "PTO_NZ or PTO_ZN there and, with tmp, f8e8m0 scales into PTO_ZZ: they lie packed in src, "
+        "or with PTO_AXIS_COL are its transpose. From PTO_ACC it moves src's valid region (to "
+        "PTO_NZ: all rows, and whole boxes), and elsewhere the "
         "larger of the two. A bias row is a multiple of 64 bytes, and a scaling row of 128.");
 INSTRUCTION(TMOV_FP, MOTION(MOVE), BY_COLUMN, .forms = "dst acc* fp" FIXPIPE_OPTIONS,
             .meaning = "TMOV from an accumulator, with column j quantised by the word fp[0, j].");

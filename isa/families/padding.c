@@ -94,7 +94,7 @@ static bool check_mat(struct op *op, struct fault *fault)
 static bool check_vec(const struct op *op, enum pto_option_code mode, struct fault *fault)
 {
     const struct view *dst = &op->view[DST], *src = &op->view[SRC];
-    if (!require_all_in_vec(op, fault) ||
+    if (!require_all_in_vec(op, fault) || !require_type(op, DST, FLOATS | INTS, fault) ||
         !forbid_option(op, GROUP_FILL_WITH, "PTO_MAT tiles", fault) ||
         !require_layout(op, DST, dst->layout == PTO_DN ? PTO_DN : PTO_ND, fault) ||
         !require_layout(op, SRC, dst->layout, fault))
@@ -145,15 +145,18 @@ static const struct family padding = {
     .constraints = "Both are PTO_VEC tiles of one plain layout, and dst has a pad. All of dst's "
                    "capacity is filled, whatever its valid region."};
 
-#define PADDING .family = &padding, .types = {FLOATS | INTS, FLOATS | INTS}
+#define PADDING(more_on_a5) \
+    .family = &padding, .types = {FLOATS | INTS, FLOATS | INTS | (more_on_a5)}
 
-INSTRUCTION(TFILLPAD, PADDING, .pipes = ON(V) | ON(MTE2), .forms = "dst src [fill] [fill_with]",
+INSTRUCTION(TFILLPAD, PADDING(FLOAT8S | FLOAT4S), .pipes = ON(V) | ON(MTE2),
+            .forms = "dst src [fill] [fill_with]",
             .meaning = "dst = src inside src's valid region, and dst's pad outside it.",
             .constraints = "The tiles have one capacity, unless PTO_FILL_EXPAND is given. One "
-                           "PTO_NZ tile in PTO_MAT, passed as both, is filled with zeros on MTE2.");
-INSTRUCTION(TFILLPAD_INPLACE, PADDING, .forms = "dst src",
+                           "PTO_NZ tile in PTO_MAT, passed as both, is filled with zeros on MTE2; "
+                           "only it may hold 8-bit and 4-bit floats.");
+INSTRUCTION(TFILLPAD_INPLACE, PADDING(0), .forms = "dst src",
             .detail = &(const enum pto_option_code){PTO_OPTION_FILL_INPLACE},
             .meaning = "TFILLPAD where dst and src are the same bytes: only the pad is written.");
-INSTRUCTION(TFILLPAD_EXPAND, PADDING, .forms = "dst src",
+INSTRUCTION(TFILLPAD_EXPAND, PADDING(0), .forms = "dst src",
             .detail = &(const enum pto_option_code){PTO_OPTION_FILL_EXPAND},
             .meaning = "TFILLPAD into a tile with more room than src.");

@@ -135,7 +135,8 @@ static void plan_column_search(struct op *op, struct fault *fault)
     op_stream(op, UNIT_COMPARE, src, NO_VIEW, rows, cols, steps);
     op_stream(op, UNIT_SELECT, NO_VIEW, idx, rows, cols, steps);
     op_stream(op, UNIT_ADD, src, NO_VIEW, stepwise ? 2 : rows, cols, steps);
-    int64_t parts = element_bytes(view) == 2 && !gives_values(op) ? 3 : 1;
+    /* A row counter and the best values so far; 16-bit indices also wait there to be widened. */
+    int64_t parts = element_bytes(view) == 2 && !gives_values(op) ? 3 : 2;
     if (stepwise)
         use_scratch(op, tmp, parts * in_whole_units(dtype_bytes(op->dtype, cols), BLOCK_BYTES),
                     fault);

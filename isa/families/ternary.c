@@ -1,4 +1,5 @@
 /* Instructions of three operands: a product and a sum, or two sums. */
+#include "isa/form.h"
 #include "isa/simd/lanewise.h"
 #include "isa/simd/real.h"
 
@@ -48,16 +49,17 @@ static const struct lanewise *choose_accumulation(const struct op *op)
 {
     static const struct lanewise rounded = {sweep_add_rounded, ON_DST};
     static const struct lanewise fused = {sweep_add_fused, ON_DST};
-    return rounds_product(op) ? &rounded : &fused;
+    /* a5's hardware test of TMULADDDST fails with an exact product of f16. */
+    bool halves = op->dtype == PTO_F16 && op->form->operand[2].role == ROLE_TILE;
+    return rounds_product(op) || halves ? &rounded : &fused;
 }
 
 static const struct lanewise accumulation = {.variant = choose_accumulation};
 
-INSTRUCTION(
-    TMULADDDST, .family = &tile_by_tile, .detail = &accumulation, .forms = "dst src0 src1",
-    .types = {F32 | F16, F32 | F16}, .meaning = "dst = src0 * src1 + dst.",
-    .constraints =
-        "a2a3 rounds the product before it adds, and a5 does not. An f16 sum is made in f32.");
+INSTRUCTION(TMULADDDST, .family = &tile_by_tile, .detail = &accumulation, .forms = "dst src0 src1",
+            .types = {F32 | F16, F32 | F16}, .meaning = "dst = src0 * src1 + dst.",
+            .constraints = "a2a3 rounds the product before it adds, and a5 does so only for f16. "
+                           "An f16 sum is made in f32.");
 
 ALWAYS_INLINE vf32 add_widened(struct place at)
 {
@@ -93,7 +95,7 @@ static const struct lanewise axpy = {.variant = choose_axpy};
 INSTRUCTION(TAXPY, .family = &tile_by_scalar, .detail = &axpy, .forms = "dst src s:value",
             .types = {F32 | F16, F32 | F16}, .meaning = "dst = src * s + dst.",
             .constraints =
-                "An f16 src may feed an f32 dst; s has src's type. Rounding is as for TMULADDDST.");
+                "An f16 src may feed an f32 dst; s has src's type. Only a2a3 rounds the product.");
 
 /* ---- dst is a factor ---- */
 
@@ -128,7 +130,7 @@ static const struct lanewise scaling = {.variant = choose_scaling};
 
 INSTRUCTION(TFUSEDMULADD, .family = &tile_by_tile, .detail = &scaling, .forms = "dst src0 src1",
             .types = {F32 | F16, F32 | F16}, .meaning = "dst = src0 * dst + src1.",
-            .constraints = "Rounding is as for TMULADDDST.");
+            .constraints = "Only a2a3 rounds the product.");
 
 ALWAYS_INLINE vf32 rectify_rounded(struct place at)
 {
@@ -162,7 +164,7 @@ static const struct lanewise rectified_scaling = {.variant = choose_rectified_sc
 INSTRUCTION(TFUSEDMULADDRELU, .family = &tile_by_tile, .detail = &rectified_scaling,
             .forms = "dst src0 src1", .types = {F32 | F16, F32 | F16},
             .meaning = "dst = max(src0 * dst + src1, 0).",
-            .constraints = "Rounding is as for TMULADDDST.");
+            .constraints = "Only a2a3 rounds the product.");
 
 /* ---- Two sums ---- */
 

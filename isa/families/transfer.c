@@ -142,7 +142,8 @@ static void plan_padding(struct op *op)
 {
     const struct view *dst = &op->view[DST];
     bool by_rows = layout_has_row_lines(dst->layout), fractal = layout_is_fractal(dst->layout);
-    bool zeros = dst->space == (enum space)PTO_MAT && (fractal || op->rules->set == SET_A2A3);
+    bool zeros = dst->space == (enum space)PTO_MAT &&
+                 (fractal || op->rules->set == SET_A2A3 || dst->pad == PTO_PAD_NONE);
     if (!zeros && dst->pad == PTO_PAD_NONE)
         return;
     int32_t unit = !fractal  ? BLOCK_BYTES * 8 / dtype_bits(dst->dtype)
@@ -313,7 +314,8 @@ static const struct family loading = {
     .name = "Loads and stores",
     .prepare = prepare_load,
     .constraints = "The tile's valid region has the tensor's size, and their elements have one "
-                   "size."};
+                   "size. Only on a5, or if there is just one, may the tensor's rows (PTO_DN: "
+                   "columns) be longer: the rest is left out."};
 
 INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TYPES, A5_TYPES}, .pipes = ON(MTE2),
             .forms = "dst gm:gm [cache] | dst:image gm:gm [cache]",
@@ -321,16 +323,18 @@ INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TYPES, A5_TYPES}, .pipes =
             .constraints =
                 "The layouts agree, but a load to PTO_MAT may turn PTO_ND into PTO_NZ and PTO_DN "
                 "into PTO_ZN (a5 also PTO_DN into PTO_NZ, and f8e8m0 into PTO_ZZ or PTO_NN), and "
-                "then fills each last block with zeros. Any other load pads to the end of the "
-                "block if dst has a pad. An image takes gm's elements in order; on a5, a feature "
+                "then takes the tensor's count of rows (PTO_DN: columns), and on a2a3 their length "
+                "too, whatever dst's valid region. A load fills the rest of each last block with "
+                "dst's pad: in PTO_MAT with zeros, unless a plain tile on a5 has a pad. An image "
+                "takes gm's elements in order; on a5, a feature "
                 "map is also made from a matrix of its pixels by its channels.");
 
 static const struct family storing = {
     .name = "Loads and stores",
     .prepare = prepare_store,
-    .constraints = "The tile's valid region has the tensor's size. PTO_ATOMIC_ADD takes f32, f16, "
-                   "bf16, i8, i16 and i32. An accumulator goes to PTO_ND or PTO_NZ through the "
-                   "fixpipe."};
+    .constraints =
+        "The tile's valid region has the tensor's size. PTO_ATOMIC_ADD takes f32, f16, bf16, i8, "
+        "i16 and i32. An accumulator goes through the fixpipe to PTO_ND, PTO_NZ or (a5) PTO_DN."};
 
 INSTRUCTION(TSTORE, .family = &storing, .types = {A2A3_TYPES, A5_TYPES},
             .pipes = ON(MTE3) | ON(FIX),
@@ -338,7 +342,8 @@ INSTRUCTION(TSTORE, .family = &storing, .types = {A2A3_TYPES, A5_TYPES},
                      "gm:gm acc* quant_word:value [phase] [atomic] [relu] [cache]",
             .meaning = "gm = src, or gm += src, from a PTO_VEC, PTO_ACC or (a2a3) PTO_MAT tile.",
             .constraints = "From the other buffers, the layouts and the sizes of the elements "
-                           "agree; a contiguous row or column may be in either plain layout.");
+                           "agree; a contiguous row or column may be in either plain layout. The "
+                           "tensor's rows may be longer where TLOAD allows it.");
 INSTRUCTION(TSTORE_FP, .family = &storing, .types = {F32 | I32, F32 | I32}, .pipes = ON(FIX),
             .forms = "gm:gm acc* fp [phase] [atomic] [relu] [cache]",
             .meaning = "Stores an accumulator, with column j quantised by the word fp[0, j].");

@@ -198,7 +198,8 @@ static bool prepare_transpose(struct op *op, struct fault *fault)
 
 static const struct family transposing = {.name = "Rearranging", .prepare = prepare_transpose};
 
-INSTRUCTION(TTRANS, .family = &transposing, .types = {FLOATS | INTS, FLOATS | INTS},
+INSTRUCTION(TTRANS, .family = &transposing,
+            .types = {FLOATS | INTS, FLOATS | INTS | FLOAT8S | F8E8M0},
             .forms = "dst src tmp | dst:image src:image tmp",
             .meaning = "dst[j, i] = src[i, j], over src's valid region; or the image src in dst's "
                        "format, with zeros for the channels and filters that it lacks.",

@@ -118,6 +118,9 @@ static uint64_t input_bits(const struct input *input, int row, int col)
 static uint64_t expected_bits(const struct formula *formula, const uint64_t bits[4],
                               pto_dtype dtype)
 {
+    /* A formula of whole numbers alone takes the bits of a float. */
+    if (!formula->real && dtype_is_float(dtype))
+        dtype = dtype_bits(dtype) == 32 ? PTO_U32 : PTO_U16;
     long double x[4];
     for (int i = 0; i < 4; i++)
         x[i] = value_decode(bits[i], dtype);
@@ -196,7 +199,7 @@ static void run_trial(const char *mnemonic, const struct form *form, const struc
 
     issue(mnemonic, form, &dst, input, formula->precise);
     for (int at = 0; at < trial->rows * trial->cols; at++)
-        if (copied[at])
+        if (copied[at] || !formula->real)
             assert_int_equal(tile_get(dst, at / trial->cols, at % trial->cols), expected[at]);
         else
             check_result(dst, at / trial->cols, at % trial->cols, expected[at], formula->ulps);

@@ -162,9 +162,15 @@ static long double accumulated(struct reals in)
     return product_plus(in.a, in.b, in.dst, in.dtype);
 }
 
+static long double accumulated_from_tiles(struct reals in)
+{
+    return in.dtype == PTO_F16 ? rounded(in.a * in.b, PTO_F16) + in.dst : accumulated(in);
+}
+
 TEST(tmuladddst_and_taxpy_add_a_product_to_dst)
 {
-    check_formula("TMULADDDST TAXPY", (struct formula){accumulated});
+    check_formula("TMULADDDST", (struct formula){accumulated_from_tiles});
+    check_formula("TAXPY", (struct formula){accumulated});
 }
 
 TEST(taxpy_feeds_an_f32_dst_from_f16)

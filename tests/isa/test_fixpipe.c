@@ -108,6 +108,9 @@ static void check_stores(pto_dtype from, pto_dtype to, int quant)
                 PTO_ATOMIC_NONE);
     check_store(scattered_tensor(to, PTO_ND, (int64_t[]){1, 1, 2, 3, 19}),
                 any_drain(from, to, quant, 6, 19), atomic);
+    if (rig_rules()->set == SET_A5)
+        check_store(any_tensor(to, PTO_DN, rows, cols), any_drain(from, to, quant, rows, cols),
+                    atomic);
     int64_t width = dtype_bits(to) == 8 ? 32 : 16;
     check_store(scattered_tensor(to, PTO_NZ, (int64_t[]){2, 1, 3, 7, width}),
                 any_drain(from, to, quant, 21, 2 * width), atomic);
@@ -139,6 +142,12 @@ static void check_move(pto_buffer where, pto_layout layout, struct drain drain, 
             to = motion == INSERT ? 32 : 0;
     pto_tile dst = any_tile(where, drain.dtype, layout, to + rows - from_row, to + cols - from_col),
              expected = tile_twin(dst);
+    if (motion == MOVE && layout == PTO_NZ) {
+        int64_t box = 256 / dtype_bits(drain.dtype);
+        rows = MIN(drain.acc.rows, dst.rows);
+        cols = MIN((cols + box - 1) / box * box,
+                   drain.quant == BY_COLUMN ? drain.fp.cols : drain.acc.cols);
+    }
     FOR_EACH_PLACE (rows - from_row, cols - from_col)
         tile_put(expected, to + row, to + col,
                  drained(&drain, from_row + row, from_col + col, col));
@@ -200,8 +209,10 @@ TEST(the_accumulator_goes_to_either_vector_core_or_half_to_each)
                                       : second_core_get(half, row, col - 32),
                              drained(&drain, row, col, 0));
 
+        TMOV(half, pto_valid(drain.acc, 21, 48), drain.relu, PTO_TO_BOTH_BY_COLS);
+        assert_int_equal(second_core_get(half, 0, 0), drained(&drain, 0, 32, 0));
         assert_fault(SHAPE, "multiple of 32",
-                     TMOV(half, pto_valid(drain.acc, 21, 48), PTO_TO_BOTH_BY_COLS));
+                     TMOV(whole, pto_valid(drain.acc, 21, 48), PTO_TO_BOTH_BY_COLS));
         assert_fault(TYPE, "cannot quantise", TMOV(half, drain.acc, drain.fp, PTO_TO_BOTH_BY_COLS));
     }
 }
@@ -233,12 +244,12 @@ TEST(the_fixpipe_refuses_what_it_cannot_do)
     assert_fault(TYPE, "with a quant word",
                  TSTORE(any_tensor(PTO_I16, PTO_ND, 16, 32), drain.acc, 1));
     assert_fault(TYPE, "real number", TSTORE(gm, drain.acc, 0.5));
-    assert_fault(SHAPE, "PTO_DN", TSTORE(any_tensor(PTO_I32, PTO_DN, 16, 32), drain.acc));
+    assert_fault(TYPE, "PTO_DN", TSTORE(any_tensor(PTO_I32, PTO_DN, 16, 32), drain.acc));
     assert_fault(SHAPE, "boxes 16 wide", TSTORE(any_tensor(PTO_I32, PTO_NZ, 16, 32), drain.acc));
     assert_fault(SHAPE, "src is valid over 16x32",
                  TSTORE(any_tensor(PTO_I32, PTO_ND, 16, 31), drain.acc));
-    assert_fault(SHAPE, "fp is valid over 1x31",
-                 TSTORE_FP(gm, drain.acc, pto_valid(drain.fp, 1, 31)));
+    assert_fault(SHAPE, "fp has room for 1x16",
+                 TSTORE_FP(gm, drain.acc, PTO_TILE(PTO_SCALING, PTO_U64, 1, 16)));
     assert_fault(TYPE, "must be a PTO_ACC tile",
                  TSTORE(gm, ragged_tile(PTO_I32, 16, 32, small_bits), 1));
     assert_fault(TYPE, "a5 has", TMOV(ragged_tile(PTO_I32, 16, 32, small_bits), drain.acc));

@@ -194,8 +194,10 @@ TEST(tmov_with_tmp_lays_out_scales)
     rig_reset(SET_A5);
     pto_tile dst = any_tile(PTO_VEC, PTO_F8E8M0, PTO_ZZ, 35, 6),
              tmp = PTO_TILE(PTO_VEC, PTO_U8, 1, 256);
-    pto_tile src = any_tile(PTO_VEC, PTO_F8E8M0, PTO_ND, 35, 6),
-             expected = with_window(dst, 0, 0, src, 0, 0, 35, 6);
+    pto_tile src = PTO_TILE(PTO_VEC, PTO_F8E8M0, 1, 224), expected = tile_twin(dst);
+    FOR_EACH_PLACE (35, 6)
+        tile_put(expected, row, col, tile_get(src, 0, row * 6 + col));
+    assert_fault(SHAPE, "holds 192 scales", TMOV(dst, PTO_TILE(PTO_VEC, PTO_U8, 1, 192), tmp));
     TMOV(dst, src, tmp);
     assert_tiles_equal(dst, expected);
     assert_int_equal(access_modes(2), ACCESS_WRITE | ACCESS_CLOBBER);
@@ -220,6 +222,22 @@ TEST(textract_cuts_two_fractals_from_one_plain_tile)
         assert_tiles_equal(dst1, expected1);
         bool uses_hidden_scratch = each.set == SET_A2A3 && dtype_bits(each.dtype) == 8;
         assert_int_equal(access_modes(7), uses_hidden_scratch ? ACCESS_WRITE | ACCESS_CLOBBER : 0);
+    }
+}
+
+TEST(a_lone_element_moves_anywhere_in_a_fractal)
+{
+    for (int set = 0; set < SET_COUNT; set++) {
+        rig_reset(set);
+        pto_tile lone = any_tile(PTO_VEC, PTO_F16, PTO_NZ, 1, 1),
+                 whole = any_tile(PTO_VEC, PTO_F16, PTO_NZ, 32, 32);
+        pto_tile expected = with_window(lone, 0, 0, whole, 19, 21, 1, 1);
+        TEXTRACT(lone, whole, 19, 21);
+        assert_tiles_equal(lone, expected);
+        expected = with_window(whole, 3, 7, lone, 0, 0, 1, 1);
+        TINSERT(whole, lone, 3, 7);
+        assert_tiles_equal(whole, expected);
+        assert_fault(ALIGNMENT, "its column of 16", TINSERT(whole, pto_valid(lone, 1, 2), 3, 7));
     }
 }
 

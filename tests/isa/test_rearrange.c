@@ -22,6 +22,11 @@ TEST(tfillpad_fills_all_outside_the_valid_region)
 {
     FOR_EACH_TYPE ("TFILLPAD", each)
         for (pto_layout layout = PTO_ND; layout <= PTO_DN; layout++) {
+            if (!((FLOATS | INTS) >> each.dtype & 1)) {
+                pto_tile narrow = PTO_TILE(PTO_VEC, each.dtype, 64, 64, .pad = PTO_PAD_ZERO);
+                assert_fault(TYPE, "dst is", TFILLPAD(narrow, narrow));
+                continue;
+            }
             int64_t rows = random_between(0, 32), cols = random_between(0, 64);
             pto_tile src =
                 PTO_TILE(PTO_VEC, each.dtype, 32, 64, .valid = {rows, cols}, .layout = layout);
@@ -51,12 +56,12 @@ TEST(tfillpad_fills_all_outside_the_valid_region)
 TEST(tfillpad_fills_a_fractal_in_l1_with_zeros)
 {
     FOR_EACH_TYPE ("TFILLPAD", each) {
-        int64_t rows = random_between(1, 47), cols = random_between(1, 96);
-        pto_tile mat = PTO_TILE(PTO_MAT, each.dtype, 48, 96, .valid = {rows, cols}),
+        int64_t rows = random_between(1, 47), cols = 2 * random_between(1, 64);
+        pto_tile mat = PTO_TILE(PTO_MAT, each.dtype, 48, 128, .valid = {rows, cols}),
                  expected = padded_twin(mat, mat, 0);
         TFILLPAD(mat, mat, PTO_FILL_ZERO);
         assert_tiles_equal(mat, expected);
-        assert_int_equal(bytes_written(), dtype_bytes(each.dtype, 48 * 96 - rows * cols));
+        assert_int_equal(bytes_written(), dtype_bytes(each.dtype, 48 * 128 - rows * cols));
         assert_route(PIPE_MTE2, UNIT_MAT_FILL);
     }
 }
@@ -268,11 +273,11 @@ TEST(tinterleave_and_tdeinterleave_weave_rows)
                 assert_int_equal(tile_get(tiles[col % 2], row, col / 2), tile_get(src, row, col));
             assert_fault(ALIAS, "dst0 and src0", TDEINTERLEAVE(dst1, src0, src1, src0));
 
-            if (cols % 2)
-                rig_expect_fault(FAULT_SHAPE, "even number");
             TINTERLEAVE(dst1, dst0, src1, src0);
-            FOR_EACH_PLACE (3, cols % 2 ? 0 : 2 * cols)
-                assert_int_equal(joined(dst0, dst1, row, col),
-                                 tile_get(tiles[2 + col % 2], row, col / 2));
+            FOR_EACH_PLACE (3, cols) {
+                pto_tile from = tiles[2 + col % 2];
+                assert_int_equal(tile_get(dst0, row, col), tile_get(from, row, col / 2));
+                assert_int_equal(tile_get(dst1, row, col), tile_get(from, row, cols / 2 + col / 2));
+            }
         }
 }

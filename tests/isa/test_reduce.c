@@ -286,8 +286,9 @@ TEST(column_reductions_ask_for_the_scratch_that_is_used)
         rig_expect_fault(FAULT_SCRATCH, "4 rows");
         TCOLSUM(dst, src, f32_tile(3, 128), true);
         if (set == SET_A2A3)
-            rig_expect_fault(FAULT_SCRATCH, "needs 256");
-        TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, f32_tile(1, 56));
+            rig_expect_fault(FAULT_SCRATCH, "needs 512");
+        TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, f32_tile(1, 120));
+        TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, f32_tile(1, 128));
     }
 }
 

@@ -215,6 +215,45 @@ TEST(a_transfer_may_bypass_l2_and_does_nothing_if_empty)
     assert_int_equal(rig_last_op()->access_count + rig_last_op()->work.count, 0);
 }
 
+TEST(a_tensor_may_be_wider_on_a5_or_in_one_row)
+{
+    for (int set = 0; set < SET_COUNT; set++) {
+        rig_reset(set);
+        int64_t rows = set == SET_A5 ? 4 : 1;
+        pto_tile tile = ragged_tile(PTO_F32, rows, 9, tame_bits);
+        pto_tensor gm = any_tensor(PTO_F32, PTO_ND, rows, 20), expected = tensor_twin(gm);
+        FOR_EACH_PLACE (rows, 9)
+            tensor_put(expected, row, col, tile_get(tile, row, col));
+        TSTORE(gm, tile);
+        assert_tensors_equal(gm, expected);
+        check_load(ragged_tile(PTO_F32, rows, 9, tame_bits), gm, 1, 0);
+        assert_fault(SHAPE, "calls for", TLOAD(tile, pto_window(gm, 0, 0, rows, 8)));
+    }
+}
+
+TEST(a_load_that_makes_a_fractal_follows_the_tensor)
+{
+    for (int set = 0; set < SET_COUNT; set++) {
+        rig_reset(set);
+        pto_tile tile = PTO_TILE(PTO_MAT, PTO_F16, 32, 48), expected = tile_twin(tile);
+        pto_tensor gm = any_tensor(PTO_F16, PTO_ND, 20, 32);
+        FOR_EACH_PLACE (20, set == SET_A5 ? 16 : 32)
+            tile_put(expected, row, col, tensor_get(gm, row, col));
+        TLOAD(pto_valid(tile, 32, 16), gm);
+        assert_tiles_equal(tile, expected);
+        assert_fault(SHAPE, "has room for 32x48", TLOAD(tile, any_tensor(PTO_F16, PTO_ND, 33, 48)));
+    }
+}
+
+TEST(a5_ends_a_plain_row_in_l1_with_zeros_or_the_pad)
+{
+    rig_reset(SET_A5);
+    pto_tile tile = PTO_TILE(PTO_MAT, PTO_U8, 3, 64, .valid = {3, 37}, .layout = PTO_ND);
+    check_load(tile, any_tensor(PTO_U8, PTO_ND, 3, 37), 32, 0);
+    tile.pad = PTO_PAD_MAX;
+    check_load(tile, any_tensor(PTO_U8, PTO_ND, 3, 37), 32, 0xff);
+}
+
 TEST(transfers_refuse_operands_that_disagree)
 {
     rig_reset(SET_A2A3);
