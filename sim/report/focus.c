@@ -1,6 +1,5 @@
 #include "sim/report/focus.h"
 
-#include "isa/form.h"
 #include "sim/report/snapshots.h"
 #include "sim/trace/operands.h"
 
@@ -20,6 +19,7 @@ struct tile {
 
 struct use {
     const struct site *site;
+    const char *name;
     int64_t tile, operand;
 };
 
@@ -106,17 +106,17 @@ static int note_tile(struct focus *focus, const struct record *record, int opera
     int number = collect(&focus->tiles, &tile, sizeof tile, MAX_TILES);
     focus->lacks_tiles |= number < 0;
     if (number >= 0)
-        collect(&focus->uses, &(struct use){record->site, number, operand}, sizeof(struct use),
-                MAX_USES);
+        collect(&focus->uses,
+                &(struct use){record->site, op_operand_name(record->op, operand), number, operand},
+                sizeof(struct use), MAX_USES);
     return number;
 }
 
 /* ---- Steps ---- */
 
-static bool is_followed(const struct focus *focus, const struct watched_block *block,
-                        const struct record *record)
+static bool is_in_focus(void *focus, uint64_t launch, int64_t block)
 {
-    return block->launch == 0 && block->index == focus->block && record->kind == RECORD_WORK;
+    return launch == 0 && block == ((struct focus *)focus)->block;
 }
 
 static unsigned mode_of(const struct record *record, int view)
@@ -130,8 +130,6 @@ static unsigned mode_of(const struct record *record, int view)
 static void open_step(void *context, const struct watched_block *block, const struct record *record)
 {
     struct focus *focus = context;
-    if (!is_followed(focus, block, record))
-        return;
     const struct op *op = record->op;
     struct step step = {record->site, record->lane, ++focus->positions[record->lane]};
     focus->instructions++;
@@ -164,7 +162,7 @@ static void close_step(void *context, const struct watched_block *block,
                        const struct record *record)
 {
     struct focus *focus = context;
-    if (!is_followed(focus, block, record) || !focus->step_is_open)
+    if (record->kind != RECORD_WORK || !focus->step_is_open)
         return;
     struct step *step = &g_array_index(focus->steps, struct step, focus->steps->len - 1);
     for (struct step_tile *tile = step->tiles; tile < step->tiles + step->tile_count; tile++)
@@ -209,7 +207,8 @@ struct focus *focus_create(int64_t block, bool with_values, struct probes *probe
     struct focus *focus = g_new(struct focus, 1);
     *focus = (struct focus){{.start = start,
                              .watch = {[WATCH_RUNNING] = open_step, [WATCH_RAN] = close_step},
-                             .context = focus},
+                             .context = focus,
+                             .timing = {.wants_block = is_in_focus, .context = focus}},
                             block,
                             with_values};
     init(focus);
@@ -247,8 +246,9 @@ static json_t *tiles_json(const struct focus *focus, struct sites *sites)
     }
     for (guint i = 0; i < focus->uses.list->len; i++) {
         const struct use *use = collected(&focus->uses, i);
-        json_array_append_new(json_object_get(json_array_get(list, (size_t)use->tile), "uses"),
-                              json_pack("[ii]", site_number(sites, use->site), (int)use->operand));
+        json_array_append_new(
+            json_object_get(json_array_get(list, (size_t)use->tile), "uses"),
+            json_pack("[iis]", site_number(sites, use->site), (int)use->operand, use->name));
     }
     return list;
 }

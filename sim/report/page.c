@@ -15,19 +15,18 @@ static const char *text_of(const char *name, const char *ending)
 }
 
 /* A page that is a file cannot import modules. So they are joined, each after those it imports,
- * and share one scope. An import takes one line. */
+ * and share one scope. */
 static void append_module(GString *script, const char *name, GHashTable *seen)
 {
     if (!g_hash_table_add(seen, g_strdup(name)))
         return;
-    g_auto(GStrv) lines = g_strsplit(text_of(name, ".js"), "\n", -1);
-    for (char **line = lines; *line; line++) {
-        char imported[64];
-        if (sscanf(*line, "import {%*[^}]} from \"./%63[a-z_].js\";", imported) == 1)
-            append_module(script, imported, seen);
+    g_auto(GStrv) parts = g_regex_split_simple("^import {[^}]*} from \"\\./(\\w+)\\.js\";\\R",
+                                               text_of(name, ".js"), G_REGEX_MULTILINE, 0);
+    for (int i = 0; parts[i]; i++)
+        if (i % 2)
+            append_module(script, parts[i], seen);
         else
-            g_string_append_c(g_string_append(script, g_strchomp(*line)), '\n');
-    }
+            g_string_append(script, parts[i]);
 }
 
 static char *digest_in_base64(const GString *text)
@@ -58,6 +57,8 @@ void page_write(FILE *stream, const char *name, const json_t *data, const char *
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) script = g_string_new(NULL);
     append_module(script, name, seen);
+    /* A browser drops these before it takes the digest. */
+    g_string_replace(script, "\r", "", 0);
     g_autofree char *digest = digest_in_base64(script);
 
     /* The policy lets this one script run, and lets nothing be fetched. */

@@ -18,18 +18,21 @@ static void start(void *context)
     overview_reset(&((struct text_timeline *)context)->overview);
 }
 
+static bool is_drawn(void *context, uint64_t launch, int64_t block)
+{
+    return launch == 0 && block == ((struct text_timeline *)context)->block;
+}
+
 static void add_slice(void *context, const struct slice *slice)
 {
-    struct text_timeline *timeline = context;
-    if (slice->record->launch == 0 && slice->record->id.block == timeline->block)
-        overview_add(&timeline->overview, slice);
+    overview_add(&((struct text_timeline *)context)->overview, slice);
 }
 
 struct text_timeline *text_timeline_create(const struct device *device, int64_t block,
                                            struct probes *probes)
 {
     struct text_timeline *timeline = g_new(struct text_timeline, 1);
-    struct slice_sink sink = {start, add_slice, .context = timeline};
+    struct slice_sink sink = {start, add_slice, .context = timeline, .wants_block = is_drawn};
     *timeline = (struct text_timeline){device, block, slicer_create(device, &sink, probes)};
     overview_init(&timeline->overview, device);
     return timeline;
@@ -77,6 +80,6 @@ void text_timeline_print(const struct text_timeline *timeline, FILE *stream)
     }
     for (int core = 0; track_of(core, 0) < overview->track_count; core++)
         print_core(timeline, core, stream);
-    fprintf(stream, "        0   # busy   + partly busy   . waiting%*.0f cycles\n", COLUMNS - 45,
+    fprintf(stream, "        # busy   + partly busy   . waiting%*.0f cycles\n", COLUMNS - 41,
             overview->span.end_cycle - overview->span.start_cycle);
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    ROW_ROOM_BYTES = 8 << 20,
+    ROW_ROOM_BYTES = 7 << 20,
     SHARED_OPERAND_BYTES = 1 << 20,
     OVERVIEW_ROOM_BYTES = 1 << 20,
     FOCUS_WEIGHT = 64,

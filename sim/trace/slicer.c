@@ -271,6 +271,12 @@ static void pass_sample(void *context, struct timed_span span, const double load
         sink->sample(sink->context, span, load);
 }
 
+static bool pass_wants_block(void *context, uint64_t launch, int64_t block)
+{
+    const struct slice_sink *sink = &((struct slicer *)context)->sink;
+    return !sink->wants_block || sink->wants_block(sink->context, launch, block);
+}
+
 static void start(void *context)
 {
     struct slicer *slicer = context;
@@ -292,6 +298,7 @@ struct slicer *slicer_create(const struct device *device, const struct slice_sin
                                   .task = pass_task,
                                   .context = slicer,
                                   .timing = {.record = slice_record,
+                                             .wants_block = pass_wants_block,
                                              .block = slice_block,
                                              .sample = pass_sample,
                                              .sample_cycles = SAMPLE_CYCLES,

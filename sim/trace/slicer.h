@@ -57,6 +57,7 @@ struct slice_sink {
     void (*task)(void *context, const struct logged_task *task);
     void (*sample)(void *context, struct timed_span span, const double load[CHANNEL_COUNT]);
     void *context;
+    bool (*wants_block)(void *context, uint64_t launch, int64_t block); /* NULL is all */
 };
 
 struct slicer;

@@ -52,7 +52,7 @@ import { jsonIn } from "./dom.js";
 /**
  * @typedef {{label: string, name: string, isSecond: boolean, bytes: number}} ChipBuffer
  * @typedef {{buffer: number, address: number, bytes: number, dtype: string, layout: string,
- *   rows: number, cols: number, uses: [site: number, operand: number][]}} Tile
+ *   rows: number, cols: number, uses: [site: number, operand: number, name: string][]}} Tile
  * @typedef {{tile: number, operand: number, name: string, rows: number, cols: number,
  *   use: "read" | "written" | "scratch" | "unused", before: number, after: number}} StepTile
  * @typedef {{site: number, lane: number, position: number, operands: string, tiles: StepTile[]}}

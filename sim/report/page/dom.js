@@ -65,9 +65,9 @@ export const size = (bytes) => (bytes < 1024 ? `${bytes} B` : `${rough(bytes / 1
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
-/** Five figures at most: 840, 12,300, 456k, 7.89M. @param {number} value */
+/** 840, 12.3k, 456k, 7.89M. @param {number} value */
 export function brief(value) {
-  if (value < 1e5) return whole(value);
+  if (value < 1e4) return whole(value);
   if (value < 1e6) return `${rough(value / 1e3)}k`;
   return value < 1e9 ? `${rough(value / 1e6)}M` : `${rough(value / 1e9)}G`;
 }
@@ -83,8 +83,13 @@ export function roundStep(least) {
  * @param {string} caption @param {string} figure @param {Child} note
  */
 export function statistic(caption, figure, note) {
-  return html("div", { class: "card statistic" },
-    html("h2", {}, caption), html("strong", {}, figure), html("p", {}, note));
+  return html(
+    "div",
+    { class: "card statistic" },
+    html("h2", {}, caption),
+    html("strong", {}, figure),
+    html("p", {}, note),
+  );
 }
 
 /**
@@ -93,7 +98,8 @@ export function statistic(caption, figure, note) {
  */
 export function onKeys(element, actions) {
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key))
+      return;
     event.preventDefault();
     actions[event.key]();
   });

@@ -2,7 +2,16 @@
 import { onSameLine, run } from "./data.js";
 import { roundStep, whole } from "./dom.js";
 import { freshPen, hatching, ink } from "./theme.js";
-import { SET, WAIT, WORK, cores, eachOverviewPart, extent, firstEndingFrom, sliceName, tracksByNumber } from "./tracks.js";
+import {
+  WAIT,
+  WORK,
+  cores,
+  eachOverviewPart,
+  extent,
+  firstEndingFrom,
+  sliceName,
+  tracksByNumber,
+} from "./tracks.js";
 
 /**
  * A row of the picture has a track, the blocks of a core, tasks or a channel; or else the axis.
@@ -22,7 +31,7 @@ import { SET, WAIT, WORK, cores, eachOverviewPart, extent, firstEndingFrom, slic
  *   x: (cycle: number) => number, hatch: string | CanvasPattern}} Easel
  */
 
-const MOST_ARROWS = 150;
+const MOST_ARROWS = 100;
 
 /** Fills a span, no narrower than a pixel, and returns what can be seen of it.
  * @param {Easel} easel @param {{start: number, end: number}} span
@@ -46,7 +55,7 @@ function paintLabel({ pen }, text, { left, wide }, middle, colour) {
 function visible(scene, spans) {
   const first = firstEndingFrom(spans, scene.start);
   let past = firstEndingFrom(spans, scene.end);
-  /* Sets may lie inside the span that reaches past the end. */
+  // Sets may lie inside the span that reaches past the end.
   for (let next = past; next < Math.min(past + 64, spans.length); next++)
     if (spans[next].start <= scene.end) past = next + 1;
   return spans.slice(first, past);
@@ -119,6 +128,7 @@ function paintNamed(easel, { top, height }, spans, name) {
 function paintLoad({ pen, x, scene }, { top, height }, channel) {
   pen.fillStyle = ink("faint");
   pen.beginPath();
+  pen.rect(0, top + height - 1, x(scene.end), 0.5);
   for (const [start, end, ...loads] of run.timeline.samples) {
     const tall = (loads[channel] / 100) * (height - 4);
     if (end > scene.start && start < scene.end)
@@ -144,8 +154,14 @@ function paintArrow(pen, [fromX, fromY], [toX, toY]) {
 /** Those of the waits that held a pipe back, unless they would hide the slices.
  * @param {Easel} easel @param {Map<unknown, Band>} bands */
 function paintArrows({ pen, scene, x }, bands) {
-  let waits = scene.bands.flatMap(({ track }) => visible(scene, track?.slices ?? [])
-    .filter((slice) => slice.kind === WAIT && slice.end > slice.start));
+  let waits = scene.bands.flatMap(({ track }) =>
+    visible(scene, track?.slices ?? []).filter(
+      (slice) =>
+        slice.kind === WAIT &&
+        slice.end > slice.start &&
+        slice.rest.some((cycle, index) => index % 2 && cycle > slice.start),
+    ),
+  );
   if (waits.length > MOST_ARROWS) waits = [];
   if (scene.slice?.kind === WAIT) waits.push(scene.slice);
   pen.strokeStyle = pen.fillStyle = ink("text");
@@ -153,25 +169,37 @@ function paintArrows({ pen, scene, x }, bands) {
     for (let i = 0; i < rest.length; i += 2) {
       const [from, to] = [bands.get(tracksByNumber.get(rest[i])), bands.get(track)];
       if (from && to && from !== to)
-        paintArrow(pen, [x(rest[i + 1]), from.top + from.height / 2 - 2], [x(end), to.top + to.height / 2 - 2]);
+        paintArrow(
+          pen,
+          [x(rest[i + 1]), from.top + from.height / 2 - 2],
+          [x(end), to.top + to.height / 2 - 2],
+        );
     }
 }
 
-/** @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice
- * @param {string} colour @param {string} letter */
-function paintOutline({ pen, x }, band, slice, colour, letter) {
+/** @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice */
+function paintOutline({ pen, x, scene }, band, slice) {
   if (!band) return;
   const [left, right] = [x(slice.start), x(slice.end)];
-  pen.strokeStyle = pen.fillStyle = ink(colour);
-  pen.lineWidth = letter ? 4 : 2;
-  pen.strokeRect(left - 1, band.top + 2, right - left + Number(slice.kind === SET) + 1, band.height - 8);
-  if (!letter) return;
+  pen.strokeStyle = ink(scene.sides.includes(slice) ? "bad" : "text");
+  pen.lineWidth = 3;
+  pen.strokeRect(left - 1, band.top + 2, right - left + 1, band.height - 8);
+}
+
+/** A's badge is on top of its slice and B's below, so that neither hides the other.
+ * @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice
+ * @param {number} side */
+function paintSide({ pen, x }, band, slice, side) {
+  if (!band) return;
+  const [middle, level] = [x((slice.start + slice.end) / 2), band.top + (side ? band.height : -4)];
+  pen.fillStyle = ink("bad");
   pen.beginPath();
-  pen.arc(right - 2, band.top + 3, 9, 0, 2 * Math.PI);
+  pen.arc(middle, level, 10, 0, 2 * Math.PI);
   pen.fill();
   pen.fillStyle = ink("card");
   pen.font = "bold 13px system-ui, sans-serif";
-  pen.fillText(letter, right - 6.5, band.top + 4);
+  pen.textAlign = "center";
+  pen.fillText("AB"[side], middle, level + 1);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene */
@@ -179,8 +207,13 @@ export function paintScene(canvas, scene) {
   const bottom = scene.bands.reduce((sum, band) => sum + band.height, 0);
   const [width, pen] = [canvas.clientWidth, freshPen(canvas, bottom)];
   /** @type {Easel} */
-  const easel = { pen, scene, width, hatch: hatching(pen, ink("muted")),
-    x: (cycle) => ((cycle - scene.start) / (scene.end - scene.start)) * width };
+  const easel = {
+    pen,
+    scene,
+    width,
+    hatch: hatching(pen, ink("muted")),
+    x: (cycle) => ((cycle - scene.start) / (scene.end - scene.start)) * width,
+  };
   for (const band of scene.bands) {
     if (band.track) paintTrack(easel, band, band.track);
     else if (band.core) paintNamed(easel, band, band.core.blocks, ({ block }) => `block ${block}`);
@@ -190,9 +223,11 @@ export function paintScene(canvas, scene) {
   }
   const bands = new Map(scene.bands.map((band) => [band.track, band]));
   paintArrows(easel, bands);
-  scene.sides.forEach((slice, side) =>
-    slice && paintOutline(easel, bands.get(slice.track), slice, "bad", "AB"[side]));
-  if (scene.slice) paintOutline(easel, bands.get(scene.slice.track), scene.slice, "text", "");
+  for (const slice of [scene.slice, ...scene.sides])
+    if (slice) paintOutline(easel, bands.get(slice.track), slice);
+  scene.sides.forEach(
+    (slice, side) => slice && paintSide(easel, bands.get(slice.track), slice, side),
+  );
 }
 
 /** A line for each core, in the colour of its busiest pipe. @param {HTMLCanvasElement} canvas */
@@ -205,7 +240,8 @@ export function paintAllCores(canvas) {
     const busiest = new Map();
     for (const track of core.tracks)
       eachOverviewPart(track, (start, end, busy) => {
-        if (busy > (busiest.get(start)?.busy ?? 0)) busiest.set(start, { end, busy, pipe: track.pipe });
+        if (busy > (busiest.get(start)?.busy ?? 0))
+          busiest.set(start, { end, busy, pipe: track.pipe });
       });
     for (const [start, { end, busy, pipe }] of busiest) {
       const [left, right] = [start, end].map((cycle) => Math.round((cycle - extent.start) * scale));

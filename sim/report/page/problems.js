@@ -7,13 +7,31 @@ import { onSelection, selectSide, selection, sideBadge, siteLink } from "./selec
 function diagnosticCard(diagnostic) {
   const { code, severity, count, parties, detail, mend } = diagnostic;
   const sides = parties.map(({ site, message }, side) =>
-    html("p", { class: "party" }, sideBadge(side),
-      html("span", {}, site >= 0 && siteLink(site, () => selectSide(diagnostic, side)), ` ${message}`)));
-  const card = html("article", { class: `problem ${severity}` },
-    html("h3", {}, `${severity}: ${code}`, count > 1 && html("small", {}, ` ${counted(count, "time")}`)),
+    html(
+      "p",
+      { class: "party" },
+      sideBadge(side),
+      html(
+        "span",
+        {},
+        site >= 0 && siteLink(site, () => selectSide(diagnostic, side)),
+        ` ${message}`,
+      ),
+    ),
+  );
+  const card = html(
+    "article",
+    { class: `problem ${severity}` },
+    html(
+      "h3",
+      {},
+      `${severity}: ${code}`,
+      count > 1 && html("small", {}, ` ${counted(count, "time")}`),
+    ),
     ...sides,
     detail && html("pre", {}, detail),
-    mend && html("p", {}, html("b", {}, "To mend it: "), mend));
+    mend && html("p", {}, html("b", {}, "To mend it: "), mend),
+  );
   const mark = () => card.classList.toggle("current", selection.diagnostic === diagnostic);
   onSelection(mark);
   mark();
@@ -30,29 +48,59 @@ function mismatchPicture({ rows, cols, cellRows, cellCols, wrong }) {
     const lastRow = Math.min((y + 1) * cellRows, rows) - 1;
     const lastCol = Math.min((x + 1) * cellCols, cols) - 1;
     const share = count / ((lastRow - y * cellRows + 1) * (lastCol - x * cellCols + 1));
-    return svg("rect", { x: left + x * width, y: top + y * height, width, height,
-      class: count ? "wrong" : "right", "fill-opacity": count ? 0.45 + 0.55 * share : 1 },
-    svg("title", {}, `${whole(count)} wrong in rows ${y * cellRows} to ${lastRow}, ` +
-      `columns ${x * cellCols} to ${lastCol}`));
+    return svg(
+      "rect",
+      {
+        x: left + x * width,
+        y: top + y * height,
+        width,
+        height,
+        class: count ? "wrong" : "right",
+        "fill-opacity": count ? 0.45 + 0.55 * share : 1,
+      },
+      svg(
+        "title",
+        {},
+        `${whole(count)} wrong in rows ${y * cellRows} to ${lastRow}, ` +
+          `columns ${x * cellCols} to ${lastCol}`,
+      ),
+    );
   });
   const [right, bottom] = [left + across * width, top + down * height];
-  return svg("svg", { class: "mismatch", width: right + 70, height: bottom + 4, role: "img",
-    "aria-label": "Where the wrong elements are" }, ...cells,
-  svg("text", { x: left, y: 13 }, "column 0"),
-  across > 3 && svg("text", { x: right, y: 13, "text-anchor": "end" }, `${cols - 1}`),
-  svg("text", { x: left - 6, y: top + 10, "text-anchor": "end" }, "row 0"),
-  down > 1 && svg("text", { x: left - 6, y: bottom, "text-anchor": "end" }, `${rows - 1}`));
+  return svg(
+    "svg",
+    {
+      class: "mismatch",
+      width: right + 70,
+      height: bottom + 4,
+      role: "img",
+      "aria-label": "Where the wrong elements are",
+    },
+    ...cells,
+    svg("text", { x: left, y: 13 }, "column 0"),
+    across > 3 && svg("text", { x: right, y: 13, "text-anchor": "end" }, `${cols - 1}`),
+    svg("text", { x: left - 6, y: top + 10, "text-anchor": "end" }, "row 0"),
+    down > 1 && svg("text", { x: left - 6, y: bottom, "text-anchor": "end" }, `${rows - 1}`),
+  );
 }
 
 /** @param {import("./data.js").Output} output */
 function mismatchCard({ name, shape, elements, mismatches, unwritten, text, map }) {
-  return html("article", { class: "problem error current" },
+  return html(
+    "article",
+    { class: "problem error current" },
     html("h3", {}, `mismatch in ${name}`, html("small", {}, ` ${shape}`)),
-    html("p", {}, `${whole(mismatches)} of ${whole(elements)} elements are wrong.`,
+    html(
+      "p",
+      {},
+      `${whole(mismatches)} of ${whole(elements)} elements are wrong.`,
       unwritten > 0 && ` ${whole(unwritten)} were never written; they are compared as zeros.`,
-      map && ` Each cell below is ${map.cellRows} × ${map.cellCols}; a coloured one has wrong elements.`),
+      map &&
+        ` Each cell below is ${map.cellRows} × ${map.cellCols}; a coloured one has wrong elements.`,
+    ),
     map && mismatchPicture(map),
-    text && html("pre", {}, text));
+    text && html("pre", {}, text),
+  );
 }
 
 export function showProblems() {

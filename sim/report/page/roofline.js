@@ -1,7 +1,7 @@
 // The kernel's speed against what memory and arithmetic allow.
 import { run } from "./data.js";
 import { brief, byId, percent, rough, svg } from "./dom.js";
-import { PLOT, plotFrame } from "./plot.js";
+import { PLOT, plotFrame, plotMarker, seriesStyle } from "./plot.js";
 
 /** A logarithmic scale that holds the values.
  * @param {number[]} values @param {number} from @param {number} to */
@@ -19,42 +19,74 @@ function decadeScale(values, from, to) {
 
 export function showRoofline() {
   const roof = run.explanation?.roofline;
-  if (!roof?.operations || !roof.bytes || !roof.peak || !run.cycles) return;
+  if (run.stopped || !roof?.operations || !roof.bytes || !roof.peak || !run.cycles) return;
   const speed = roof.operations / run.cycles;
   const levels = [
-    { name: "L2", rate: roof.l2Rate, intensity: roof.operations / roof.bytes, colour: "MTE2" },
-    { name: "HBM", rate: roof.hbmRate, intensity: roof.operations / roof.hbmBytes, colour: "M" },
+    { name: "L2", rate: roof.l2Rate, intensity: roof.operations / roof.bytes },
+    { name: "HBM", rate: roof.hbmRate, intensity: roof.operations / roof.hbmBytes },
   ].filter(({ intensity }) => Number.isFinite(intensity));
-  const x = decadeScale(levels.flatMap(({ rate, intensity }) => [intensity, roof.peak / rate, roof.peak / rate / 4]),
-    PLOT.left, PLOT.right);
+  const x = decadeScale(
+    levels.flatMap(({ rate, intensity }) => [intensity, roof.peak / rate, roof.peak / rate / 4]),
+    PLOT.left,
+    PLOT.right,
+  );
   const y = decadeScale([speed, roof.peak / 4, roof.peak], PLOT.bottom, PLOT.top);
-  const plot = plotFrame("The roofline", { title: "operations for each byte moved", ticks: x.ticks },
-    { title: "operations per cycle", ticks: y.ticks });
+  const plot = plotFrame(
+    "The roofline",
+    { title: "operations for each byte moved", ticks: x.ticks },
+    { title: "operations per cycle", ticks: y.ticks },
+  );
 
   const top = y.place(roof.peak);
-  levels.forEach(({ name, rate, intensity, colour }, index) => {
+  levels.forEach(({ name, rate, intensity }, index) => {
     const first = Math.max(x.least, y.least / rate);
     const [left, low, knee] = [x.place(first), y.place(first * rate), x.place(roof.peak / rate)];
     const slope = (Math.atan2(top - low, knee - left) * 180) / Math.PI;
-    const [style, at] = [`--colour: var(--${colour})`, [x.place(intensity), y.place(speed)]];
+    const at = [x.place(intensity), y.place(speed)];
     plot.append(
-      svg("path", { class: "roof", style, d: `M${left} ${low}L${knee} ${top}` }),
-      svg("text", { class: "label", x: 24, y: index ? 18 : -8, transform: `translate(${left} ${low}) rotate(${slope})` },
-        `${name}: ${rough((rate * run.clockMhz) / 1e6)} TB/s`),
-      svg("path", { class: "point", style, transform: `translate(${at})`,
-        d: index ? "M0-8L8 0 0 8-8 0Z" : "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0" }),
-      svg("text", { class: "label", x: at[0] + 12, y: at[1] + (index ? 24 : 8) }, `this kernel, by its ${name} bytes`));
+      svg("path", {
+        class: "roof",
+        style: seriesStyle(index),
+        d: `M${left} ${low}L${knee} ${top}`,
+      }),
+      svg(
+        "text",
+        {
+          class: "label",
+          x: 24,
+          y: index ? 18 : -8,
+          transform: `translate(${left} ${low}) rotate(${slope})`,
+        },
+        `${name}: ${rough((rate * run.clockMhz) / 1e6)} TB/s`,
+      ),
+      plotMarker(index, at[0], at[1]),
+      plotMarker(index, PLOT.right - 250, PLOT.bottom - 44 + 22 * index),
+      svg(
+        "text",
+        { class: "label", x: PLOT.right - 236, y: PLOT.bottom - 40 + 22 * index },
+        `this kernel, by the bytes ${name} moves`,
+      ),
+    );
   });
   plot.append(
-    svg("path", { class: "roof", d: `M${x.place(roof.peak / levels[0].rate)} ${top}H${PLOT.right}` }),
-    svg("text", { class: "label", x: PLOT.right, y: top - 8, "text-anchor": "end" },
-      `${roof.pipe} pipes never idle`));
+    svg("path", {
+      class: "roof",
+      d: `M${x.place(roof.peak / levels[0].rate)} ${top}H${PLOT.right}`,
+    }),
+    svg(
+      "text",
+      { class: "label", x: PLOT.right, y: top - 8, "text-anchor": "end" },
+      `${roof.pipe} pipes never idle`,
+    ),
+  );
 
   const limit = Math.min(roof.peak, ...levels.map(({ rate, intensity }) => rate * intensity));
   byId("roofline").hidden = false;
   byId("roofline-note").textContent =
-    `No kernel rises above the lines. This one reaches ${percent(speed / limit)} of the lowest line over it. ` +
-    (limit < roof.peak ? "That is a slope, so moving fewer bytes would lift the limit."
+    `A mark cannot rise above the roof, or above the slope of its colour. This kernel reaches ` +
+    `${percent(speed / limit)} of the nearest limit. ` +
+    (limit < roof.peak
+      ? "That is a slope, so moving fewer bytes would lift the limit."
       : "That is the flat roof, so only fewer operations would lift the limit.");
   byId("roofline").append(plot);
 }

@@ -15,8 +15,15 @@ const activeLines = run.files.map(() => new Map());
 /** @param {number} site */
 function activeLineOf(site) {
   const { file, line } = run.sites[site];
-  const active = activeLines[file].get(line) ??
-    { sites: [], pipe: "S", count: 0, cycles: 0, stalled: 0, conflicts: 0, path: 0 };
+  const active = activeLines[file].get(line) ?? {
+    sites: [],
+    pipe: "S",
+    count: 0,
+    cycles: 0,
+    stalled: 0,
+    conflicts: 0,
+    path: 0,
+  };
   activeLines[file].set(line, active);
   return active;
 }
@@ -42,30 +49,39 @@ const TOKENS =
 function highlight(lines) {
   /** @type {(Node | string)[][]} */
   const pieces = [[]];
-  lines.join("\n").split(TOKENS).forEach((text, index) => {
-    const kind = ["", "comment", "", "call"][index % 4];
-    text?.split("\n").forEach((part, number) => {
-      if (number) pieces.push([]);
-      if (part) pieces[pieces.length - 1].push(kind ? html("span", { class: kind }, part) : part);
+  lines
+    .join("\n")
+    .split(TOKENS)
+    .forEach((text, index) => {
+      const kind = ["", "comment", "", "call"][index % 4];
+      text?.split("\n").forEach((part, number) => {
+        if (number) pieces.push([]);
+        if (part) pieces[pieces.length - 1].push(kind ? html("span", { class: kind }, part) : part);
+      });
     });
-  });
   return pieces;
 }
 
 /** @param {number} value @param {number} most @param {string} colour */
 function costCell(value, most, colour) {
-  return html("span", { class: "cost", style: `--share: ${value / most}; --colour: var(--${colour})` },
-    value >= 0.5 && brief(value));
+  return html(
+    "span",
+    { class: "cost", style: `--share: ${value / most}; --colour: var(--${colour})` },
+    value >= 0.5 && brief(value),
+  );
 }
 
 /** @param {number} number @param {(Node | string)[]} code @param {ActiveLine | undefined} active
  * @param {number} most */
 function sourceRow(number, code, active, most) {
-  const row = html("div", { class: "line", "data-line": number },
+  const row = html(
+    "div",
+    { class: "line", "data-line": number },
     costCell(active?.cycles ?? 0, most, active?.pipe ?? "S"),
     costCell(active?.stalled ?? 0, most, "faint"),
     html("span", { class: "number" }, String(number)),
-    html("code", {}, ...code));
+    html("code", { style: `--indent: ${String(code[0] ?? "").search(/\S|$/)}ch` }, ...code),
+  );
   if (!active) return row;
   active.row = row;
   row.classList.add("active");
@@ -82,11 +98,24 @@ function fileRows(file, most) {
   const active = activeLines[file];
   const rows = lines
     ? highlight(lines).map((code, index) => sourceRow(index + 1, code, active.get(index + 1), most))
-    : [...active].sort(([a], [b]) => a - b).map(([number, line]) =>
-      sourceRow(number, [line.sites.map((site) => run.sites[site].name).join(", ")], line, most));
-  const title = html("div", { class: "line heading" },
-    html("span", { class: "cost" }, "cycles"), html("span", { class: "cost" }, "stalled"),
-    html("span"), html("b", {}, name, !lines && " (its text is left out)"));
+    : [...active]
+        .sort(([a], [b]) => a - b)
+        .map(([number, line]) =>
+          sourceRow(
+            number,
+            [line.sites.map((site) => run.sites[site].name).join(", ")],
+            line,
+            most,
+          ),
+        );
+  const title = html(
+    "div",
+    { class: "line heading" },
+    html("span", { class: "cost" }, "cycles"),
+    html("span", { class: "cost" }, "stalled"),
+    html("span"),
+    html("b", {}, name, !lines && " (its text is left out)"),
+  );
   const group = html("div", { role: "group", "aria-label": name });
   fill(group, [title, ...rows]);
   return group;
@@ -99,13 +128,17 @@ function describeLine(line) {
   const names = line.sites.map((site) => run.sites[site].name).join(", ");
   return [
     html("b", {}, names),
-    line.count > 0 && ` ran ${counted(line.count, "time")} on ${line.pipe}, for ` +
-      `${whole(line.cycles / line.count)} cycles each.`,
+    line.count > 0 &&
+      ` ran ${counted(line.count, "time")} on ${line.pipe}, for ` +
+        `${whole(line.cycles / line.count)} cycles each.`,
     line.conflicts >= 1 && ` Bank conflicts are ${percent(line.conflicts / line.cycles)} of that.`,
     line.path > 0 && ` It is ${percent(line.path / run.cycles)} of the critical path.`,
     line.sites.some((site) => needless.includes(site)) && " It orders nothing that needs ordering.",
-    ...causes.flatMap(({ on, cycles }) =>
-      [` It waited ${brief(cycles)} cycles for ${run.sites[on].name} at `, siteLink(on), "."]),
+    ...causes.flatMap(({ on, cycles }) => [
+      ` It waited ${brief(cycles)} cycles for ${run.sites[on].name} at `,
+      siteLink(on),
+      ".",
+    ]),
   ];
 }
 
@@ -121,7 +154,7 @@ function markSelectedLine() {
   pane.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
   for (const badge of pane.querySelectorAll(".side")) badge.remove();
   selection.diagnostic?.parties.forEach(({ site }, side) => {
-    if (site >= 0) activeLineOf(site).row?.querySelector("code")?.prepend(sideBadge(side));
+    if (site >= 0) activeLineOf(site).row?.querySelector(".number")?.prepend(sideBadge(side));
   });
   const line = selection.pick.site >= 0 ? activeLineOf(selection.pick.site) : undefined;
   fill(byId("line-facts"), line ? describeLine(line) : ["Pick a line to find it in the timeline."]);
@@ -140,7 +173,10 @@ export function showSource() {
   gatherLines();
   const lines = activeLines.flatMap((file) => [...file.values()]);
   const most = lines.reduce((most, line) => Math.max(most, line.cycles, line.stalled), 1);
-  fill(byId("code"), run.files.map((_, file) => fileRows(file, most)));
+  fill(
+    byId("code"),
+    run.files.map((_, file) => fileRows(file, most)),
+  );
   onKeys(byId("code"), { ArrowDown: () => moveLine(1), ArrowUp: () => moveLine(-1) });
   onSelection(markSelectedLine);
   markSelectedLine();

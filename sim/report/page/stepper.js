@@ -12,8 +12,13 @@ function showStep() {
   const step = steps[stepNumber];
   byId("step").value = stepNumber;
   byId("step-count").textContent = `${whole(stepNumber + 1)} of ${whole(steps.length)}`;
-  fill(byId("step-facts"), [html("b", {}, run.sites[step.site].name), " at ", siteLink(step.site),
-    ` on ${run.timeline.lanes[step.lane]}`, html("code", {}, step.operands)]);
+  fill(byId("step-facts"), [
+    html("b", {}, run.sites[step.site].name),
+    " at ",
+    siteLink(step.site),
+    ` on ${run.timeline.lanes[step.lane]}`,
+    html("code", {}, step.operands),
+  ]);
   fill(byId("tiles"), tileCards(step));
 }
 
@@ -27,10 +32,14 @@ function goToStep(number) {
 /** The very execution if it was recorded, or else the same line's. */
 function followPick() {
   const { site, execution } = selection.pick;
-  const exact = execution?.launch === 0 && execution.block === run.focus.block
-    ? steps.findIndex((step) => step.lane === execution.lane && step.position === execution.position)
-    : -1;
-  const found = exact >= 0 || execution ? exact : steps.findIndex((step) => onSameLine(step.site, site));
+  const exact =
+    execution?.launch === 0 && execution.block === run.focus.block
+      ? steps.findIndex(
+          (step) => step.lane === execution.lane && step.position === execution.position,
+        )
+      : -1;
+  const found =
+    exact >= 0 || execution ? exact : steps.findIndex((step) => onSameLine(step.site, site));
   if (found < 0) return;
   stepNumber = found;
   showStep();
@@ -43,9 +52,11 @@ function stepperNote() {
   return [
     steps.length < instructions &&
       `Recording stops here after ${whole(steps.length)} of the block's ${whole(instructions)} ` +
-      "instructions, to keep this file small. Smaller tiles get further.",
+        "instructions, to keep this file small. Smaller tiles get further.",
     !run.checked && "Checks were off, so undefined elements are not marked.",
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function showStepper() {

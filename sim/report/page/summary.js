@@ -22,39 +22,66 @@ function verdict() {
 function timeCard() {
   const instructions = counted(run.instructions, "instruction");
   if (run.stopped) return statistic("Time", "Stopped", "The fault ended the run early.");
-  return statistic("Time", `${whole(run.cycles)} cycles`,
-    `${instructions}; ${run.timeUs.toFixed(2)} µs with the cost of launching.`);
+  return statistic(
+    "Time",
+    `${whole(run.cycles)} cycles`,
+    `${instructions}; ${run.timeUs.toFixed(2)} µs with the cost of launching.`,
+  );
 }
 
 /** @param {import("./data.js").Explanation} explanation */
 function boundCard({ bound }) {
-  return statistic("Bound by", bound.name,
-    `${bound.role[0].toUpperCase()}${bound.role.slice(1)}, at ${percent(bound.share)} of its limit.`);
+  return statistic(
+    "Bound by",
+    bound.name,
+    `${bound.role[0].toUpperCase()}${bound.role.slice(1)}, at ${percent(bound.share)} of its limit.`,
+  );
 }
 
 function pipesCard() {
   const bars = run.pipes.flatMap(({ pipe, busy }) => [
     html("span", { title: PIPE_ROLES[pipe] }, pipe),
-    html("span", { class: "bar" },
-      html("i", { style: `width: ${100 * busy}%; background: var(--${pipe})` })),
+    html(
+      "span",
+      { class: "bar" },
+      html("i", { style: `width: ${100 * busy}%; background: var(--${pipe})` }),
+    ),
     html("span", {}, percent(busy)),
   ]);
-  return html("div", { class: "card statistic" },
-    html("h2", {}, "Pipes busy"), html("div", { class: "pipes" }, ...bars));
+  return html(
+    "div",
+    { class: "card statistic" },
+    html("h2", {}, "Pipes busy"),
+    html("div", { class: "pipes" }, ...bars),
+  );
 }
 
 /** @param {import("./data.js").Explanation} explanation */
-function showAdvice({ advice }) {
+function showAdvice({ advice, perfectSyncCycles, l2HitRate }) {
   byId("advice").hidden = false;
   const items = advice.map(({ site, cause, mend, gain }) =>
-    html("li", {},
+    html(
+      "li",
+      {},
       html("strong", { class: "gain" }, `−${percent(gain / run.cycles)} time`),
-      html("span", {}, site >= 0 && siteLink(site), site >= 0 && " ",
+      html(
+        "span",
+        {},
+        site >= 0 && siteLink(site),
+        site >= 0 && " ",
         `${cause[0].toUpperCase()}${cause.slice(1)}. `,
-        html("b", {}, `${mend[0].toUpperCase()}${mend.slice(1)}.`))));
-  byId("advice").append(items.length
-    ? html("ol", {}, ...items)
-    : html("p", {}, "Nothing that ptosim knows of would make this kernel much faster."));
+        html("b", {}, `${mend[0].toUpperCase()}${mend.slice(1)}.`),
+      ),
+    ),
+  );
+  byId("advice-facts").textContent =
+    `With perfect synchronisation it would take ` +
+    `${whole(perfectSyncCycles)} cycles. ${percent(l2HitRate)} of its reads hit in L2.`;
+  byId("advice").append(
+    items.length
+      ? html("ol", {}, ...items)
+      : html("p", {}, "None of the usual changes would gain much here."),
+  );
 }
 
 export function showSummary() {
@@ -64,7 +91,11 @@ export function showSummary() {
   fill(byId("title"), [run.kernel, html("small", {}, ` on ${run.device}, ${extent}`)]);
   const first = statistic("Verdict", word, reason);
   first.classList.add(run.status === "pass" ? "good" : "bad");
-  fill(byId("summary"), [first, timeCard(), run.explanation && boundCard(run.explanation),
-    !run.stopped && pipesCard()]);
-  if (run.explanation) showAdvice(run.explanation);
+  fill(byId("summary"), [
+    first,
+    timeCard(),
+    !run.stopped && run.explanation && boundCard(run.explanation),
+    !run.stopped && pipesCard(),
+  ]);
+  if (run.explanation && run.status !== "fault") showAdvice(run.explanation);
 }

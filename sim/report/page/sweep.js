@@ -1,6 +1,17 @@
 // The page of a sweep.
-import { byId, counted, fill, html, jsonIn, rough, roundStep, statistic, svg, whole } from "./dom.js";
-import { PLOT, plotFrame } from "./plot.js";
+import {
+  byId,
+  counted,
+  fill,
+  html,
+  jsonIn,
+  rough,
+  roundStep,
+  statistic,
+  svg,
+  whole,
+} from "./dom.js";
+import { PLOT, plotFrame, plotMarker, seriesStyle } from "./plot.js";
 import { startTheme } from "./theme.js";
 
 /**
@@ -10,39 +21,36 @@ import { startTheme } from "./theme.js";
  */
 const sweep = jsonIn("data");
 
-const [MOST_ROWS, MOST_DOTS, MOST_TICKS] = [500, 2000, 12];
-const COLOURS = ["MTE2", "M", "V", "MTE3", "MTE1", "FIX", "S"];
-const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M0-6L6 0 0 6-6 0Z", "M-5-5H5V5H-5Z", "M0-6L6 5H-6Z", "M0 6L6-5H-6Z"];
+const [MOST_ROWS, MOST_DOTS, MOST_TICKS, MOST_KEYS] = [500, 2000, 12, 35];
 
 const timed = sweep.points.filter((point) => !point.problem).sort((a, b) => a.timeUs - b.timeUs);
 const failed = sweep.points.filter((point) => point.problem);
 
 /** The last axis moves fastest. An axis of -1 has one value. @param {Point} point @param {number} axis */
 function valueIndex({ number }, axis) {
-  const stride = sweep.axes.slice(axis + 1).reduce((product, { values }) => product * values.length, 1);
+  const stride = sweep.axes
+    .slice(axis + 1)
+    .reduce((product, { values }) => product * values.length, 1);
   return axis < 0 ? 0 : Math.floor(number / stride) % sweep.axes[axis].values.length;
 }
 
 /** @param {Point} point */
 const valuesOf = (point) => sweep.axes.map(({ values }, axis) => values[valueIndex(point, axis)]);
 /** @param {Point} point */
-const settingsOf = (point) => valuesOf(point).map((value, axis) => `${sweep.axes[axis].name}=${value}`).join(", ");
+const settingsOf = (point) =>
+  valuesOf(point)
+    .map((value, axis) => `${sweep.axes[axis].name}=${value}`)
+    .join(", ");
 /** @param {Point} point */
-const tipOf = (point) => svg("title", {}, `${settingsOf(point)}: ${point.problem ?? `${point.timeUs.toFixed(2)} µs`}`);
-/** @param {number} series */
-const styleOf = (series) => `--colour: var(--${COLOURS[series % COLOURS.length]})`;
-
-/** @param {number} series @param {number} x @param {number} y @param {Point} [point] */
-function marker(series, x, y, point) {
-  return svg("path", { class: "point", style: styleOf(series), d: SHAPES[series % SHAPES.length],
-    transform: `translate(${x} ${y})` }, point && tipOf(point));
-}
+const tipOf = (point) =>
+  svg("title", {}, `${settingsOf(point)}: ${point.problem ?? `${point.timeUs.toFixed(2)} µs`}`);
 
 /** For each line, the fastest point at each place across. @param {number} across @param {number} by */
 function fastestLines(across, by) {
   /** @type {Point[][]} */
   const lines = [];
-  for (const point of timed) (lines[valueIndex(point, by)] ??= [])[valueIndex(point, across)] ??= point;
+  for (const point of timed)
+    (lines[valueIndex(point, by)] ??= [])[valueIndex(point, across)] ??= point;
   return lines.map((line) => line.filter(Boolean));
 }
 
@@ -51,33 +59,80 @@ function showPlot() {
   const { name, values } = sweep.axes[across];
   const lines = fastestLines(across, by);
   const dots = timed.length <= MOST_DOTS ? timed : [];
-  const slowest = [...lines.flat(), ...dots].reduce((most, point) => Math.max(most, point.timeUs), 1e-3);
+  const slowest = [...lines.flat(), ...dots].reduce(
+    (most, point) => Math.max(most, point.timeUs),
+    1e-3,
+  );
   const step = roundStep(slowest / 6);
   const steps = Math.ceil((1.08 * slowest) / step);
   /** @param {number} index */
-  const placeAcross = (index) => PLOT.left + ((index + 0.5) / values.length) * (PLOT.right - PLOT.left);
+  const placeAcross = (index) =>
+    PLOT.left + ((index + 0.5) / values.length) * (PLOT.right - PLOT.left);
   /** @param {Point} point */
   const x = (point) => placeAcross(valueIndex(point, across));
   /** @param {number} time */
   const y = (time) => PLOT.bottom - (time / (steps * step)) * (PLOT.bottom - PLOT.top);
-  const plot = plotFrame("The time of each point",
-    { title: name, ticks: values.flatMap((value, index) =>
-      (index % Math.ceil(values.length / MOST_TICKS) ? [] : [[placeAcross(index), value]])) },
-    { title: "µs; lower is faster",
-      ticks: Array.from({ length: steps + 1 }, (_, index) => [y(index * step), rough(index * step)]) });
+  const plot = plotFrame(
+    "The time of each point",
+    {
+      title: name,
+      ticks: values.flatMap((value, index) =>
+        index % Math.ceil(values.length / MOST_TICKS) ? [] : [[placeAcross(index), value]],
+      ),
+    },
+    {
+      title: "µs; lower is faster",
+      ticks: Array.from({ length: steps + 1 }, (_, index) => [
+        y(index * step),
+        rough(index * step),
+      ]),
+    },
+  );
 
   for (const point of dots)
-    plot.append(svg("circle", { class: "slower", style: styleOf(valueIndex(point, by)), r: 3,
-      cx: x(point), cy: y(point.timeUs) }, tipOf(point)));
+    plot.append(
+      svg(
+        "circle",
+        {
+          class: "slower",
+          style: seriesStyle(valueIndex(point, by)),
+          r: 3,
+          cx: x(point),
+          cy: y(point.timeUs),
+        },
+        tipOf(point),
+      ),
+    );
   const marked = lines.flat().length <= MOST_DOTS;
-  lines.forEach((line, series) => plot.append(
-    svg("polyline", { class: "roof", style: styleOf(series),
-      points: line.map((point) => `${x(point)},${y(point.timeUs)}`).join(" ") }),
-    ...(marked ? line : []).map((point) => marker(series, x(point), y(point.timeUs), point))));
+  lines.forEach((line, series) =>
+    plot.append(
+      svg("polyline", {
+        class: "roof",
+        style: seriesStyle(series),
+        points: line.map((point) => `${x(point)},${y(point.timeUs)}`).join(" "),
+      }),
+      ...(marked ? line : []).map((point) =>
+        plotMarker(series, x(point), y(point.timeUs), tipOf(point)),
+      ),
+    ),
+  );
   for (const point of new Map(failed.map((point) => [Math.round(x(point)), point])).values())
-    plot.append(svg("text", { class: "failed", x: x(point), y: PLOT.top - 4, "text-anchor": "middle" }, "✕", tipOf(point)));
+    plot.append(
+      svg(
+        "text",
+        { class: "failed", x: x(point), y: PLOT.top - 4, "text-anchor": "middle" },
+        "✕",
+        tipOf(point),
+      ),
+    );
   if (timed.length)
-    plot.append(svg("text", { class: "label", x: x(timed[0]), y: y(timed[0].timeUs) + 22, "text-anchor": "middle" }, "best"));
+    plot.append(
+      svg(
+        "text",
+        { class: "label", x: x(timed[0]), y: y(timed[0].timeUs) + 22, "text-anchor": "middle" },
+        "best",
+      ),
+    );
   fill(byId("plot"), [plot]);
   showKey(by, lines.flat().length < timed.length);
 }
@@ -86,8 +141,16 @@ function showPlot() {
 function showKey(by, hasSlower) {
   const { name, values = [] } = sweep.axes[by] ?? {};
   fill(byId("key"), [
-    ...values.slice(0, COLOURS.length * SHAPES.length).map((value, series) =>
-      html("span", {}, svg("svg", { width: 16, height: 16 }, marker(series, 8, 8)), `${name}=${value}`)),
+    ...values
+      .slice(0, MOST_KEYS)
+      .map((value, series) =>
+        html(
+          "span",
+          {},
+          svg("svg", { width: 16, height: 16 }, plotMarker(series, 8, 8)),
+          `${name}=${value}`,
+        ),
+      ),
     hasSlower && html("span", {}, "Lines join the fastest points over the other settings."),
     failed.length > 0 && html("span", {}, "✕ a point here failed"),
   ]);
@@ -97,17 +160,41 @@ function showKey(by, hasSlower) {
 function rankingRow(point, rank) {
   const cells = [point.problem ? "–" : String(rank + 1), ...valuesOf(point)];
   if (!point.problem)
-    cells.push(whole(point.cycles), point.timeUs.toFixed(2), `${(point.timeUs / timed[0].timeUs || 1).toFixed(2)}×`);
-  return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)),
-    point.problem && html("td", { class: "failed", colspan: 4 }, html("b", {}, point.problem), ` ${point.message}`));
+    cells.push(
+      whole(point.cycles),
+      point.timeUs.toFixed(2),
+      `${(point.timeUs / timed[0].timeUs || 1).toFixed(2)}×`,
+    );
+  return html(
+    "tr",
+    {},
+    ...cells.map((cell) => html("td", {}, cell)),
+    point.problem &&
+      html(
+        "td",
+        { class: "failed", colspan: 4 },
+        html("b", {}, point.problem),
+        ` ${point.message}`,
+      ),
+  );
 }
 
 function showRanking() {
   const shown = [...timed.slice(0, MOST_ROWS), ...failed.slice(0, MOST_ROWS)];
-  const titles = ["rank", ...sweep.axes.map((axis) => axis.name), "cycles", "µs", "against the best"];
-  fill(byId("ranking"), [html("tr", {}, ...titles.map((title) => html("th", {}, title))), ...shown.map(rankingRow)]);
+  const titles = [
+    "rank",
+    ...sweep.axes.map((axis) => axis.name),
+    "cycles",
+    "µs",
+    "against the best",
+  ];
+  fill(byId("ranking"), [
+    html("tr", {}, ...titles.map((title) => html("th", {}, title))),
+    ...shown.map(rankingRow),
+  ]);
   if (shown.length < sweep.points.length)
-    byId("left-out").textContent = `${whole(sweep.points.length - shown.length)} more are left out; --csv writes them all.`;
+    byId("left-out").textContent =
+      `${whole(sweep.points.length - shown.length)} more are left out; --csv writes them all.`;
 }
 
 function showSweepSummary() {
@@ -117,14 +204,18 @@ function showSweepSummary() {
   fill(byId("summary"), [
     best && statistic("Best", `${best.timeUs.toFixed(2)} µs`, settingsOf(best)),
     worst && statistic("Worst", `${worst.timeUs.toFixed(2)} µs`, settingsOf(worst)),
-    statistic(sweep.timingOnly ? "Timed" : "Passed", `${whole(timed.length)} of ${counted(sweep.points.length, "point")}`,
-      sweep.timingOnly ? "Their values were not compared." : "Their values were compared."),
+    statistic(
+      sweep.timingOnly ? "Timed" : "Passed",
+      `${whole(timed.length)} of ${counted(sweep.points.length, "point")}`,
+      sweep.timingOnly ? "Their values were not compared." : "Their values were compared.",
+    ),
   ]);
 }
 
 function offerAxes() {
   const options = () => sweep.axes.map(({ name }, value) => html("option", { value }, name));
-  const longest = sweep.axes.map((_, axis) => axis)
+  const longest = sweep.axes
+    .map((_, axis) => axis)
     .sort((a, b) => sweep.axes[b].values.length - sweep.axes[a].values.length);
   fill(byId("across"), options());
   fill(byId("series"), [html("option", { value: -1 }, "(one line)"), ...options()]);

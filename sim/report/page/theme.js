@@ -57,7 +57,8 @@ export function startTheme() {
     repaint();
   };
   byId("theme").addEventListener("click", () =>
-    choose(!document.documentElement.classList.contains("dark")));
+    choose(!document.documentElement.classList.contains("dark")),
+  );
   system.addEventListener("change", () => choose(system.matches));
   addEventListener("resize", repaint);
   choose(system.matches);

@@ -9,7 +9,7 @@ import { WORK, cores, extent, findSlice, firstEndingFrom, sliceName, teamOf } fr
 /** @typedef {import("./tracks.js").Core} ShownCore */
 /** @typedef {import("./tracks.js").Slice} ShownSlice */
 
-const [LEAST_CYCLES, FIRST_INSTRUCTIONS, MOST_STREAMS] = [20, 60, 12];
+const [LEAST_CYCLES, FIRST_INSTRUCTIONS, MOST_STREAMS] = [20, 40, 16];
 
 /** @type {import("./paint.js").Scene} */
 const scene = { ...extent, bands: [], site: -1, slice: undefined, sides: [] };
@@ -23,9 +23,9 @@ function paintSoon() {
   queueMicrotask(() => {
     paintIsDue = false;
     paintScene(byId("tracks"), scene);
-    const whole = extent.end - extent.start;
-    byId("window").style.left = `${(100 * (scene.start - extent.start)) / whole}%`;
-    byId("window").style.width = `${(100 * (scene.end - scene.start)) / whole}%`;
+    const cycles = extent.end - extent.start;
+    byId("window").style.left = `${(100 * (scene.start - extent.start)) / cycles}%`;
+    byId("window").style.width = `${(100 * (scene.end - scene.start)) / cycles}%`;
   });
 }
 
@@ -56,25 +56,52 @@ function layOutBands() {
   /** @type {Omit<import("./paint.js").Band, "top">[]} */
   const bands = [
     { height: 22, label: "", note: "cycle" },
-    ...streams.sort((a, b) => a - b).slice(0, MOST_STREAMS).map((stream) => ({ height: 24,
-      label: `Stream ${stream}`, tasks: run.tasks.filter((task) => task.stream === stream) })),
-    ...shownCores.flatMap((core) => [{ height: 24, label: core.title, core },
-      ...core.tracks.map((track) => ({ height: 30, label: track.pipe, note: PIPE_ROLES[track.pipe], track }))]),
-    ...channels.flatMap((label, channel) => samples.some((sample) => sample[2 + channel])
-      ? [{ height: 22, label: "", note: `${label}, 0–100%`, channel }] : []),
+    ...streams
+      .sort((a, b) => a - b)
+      .slice(0, MOST_STREAMS)
+      .map((stream) => ({
+        height: 24,
+        label: `Stream ${stream}`,
+        tasks: run.tasks.filter((task) => task.stream === stream),
+      })),
+    ...shownCores.flatMap((core) => [
+      { height: 24, label: core.title, core },
+      ...core.tracks.map((track) => ({
+        height: 34,
+        label: track.pipe,
+        note: PIPE_ROLES[track.pipe],
+        track,
+      })),
+    ]),
+    ...channels.flatMap((label, channel) =>
+      samples.some((sample) => sample[2 + channel])
+        ? [{ height: 22, label: "", note: `${label}, 0–100%`, channel }]
+        : [],
+    ),
   ];
   let top = 0;
   scene.bands = bands.map((band) => ({ ...band, top: (top += band.height) - band.height }));
-  fill(byId("track-names"), scene.bands.map(({ height, label, note, track }) =>
-    html("div", { style: `height: ${height}px`, "data-pipe": track?.pipe ?? false },
-      html("b", {}, label), html("small", {}, note))));
+  fill(
+    byId("track-names"),
+    scene.bands.map(({ height, label, note, track }) =>
+      html(
+        "div",
+        { style: `height: ${height}px`, "data-pipe": track?.pipe ?? false },
+        html("b", {}, label),
+        html("small", {}, note),
+      ),
+    ),
+  );
 }
 
 /** @param {ShownCore[]} wanted */
 function showCores(wanted) {
   shownCores = cores.filter((core) => wanted.some((other) => teamOf(other).includes(core)));
   byId("core").value = cores.indexOf(wanted[0]);
-  byId("window").style.setProperty("--row", `${(100 * (cores.indexOf(wanted[0]) + 0.5)) / cores.length}%`);
+  byId("window").style.setProperty(
+    "--row",
+    `${(100 * (cores.indexOf(wanted[0]) + 0.5)) / cores.length}%`,
+  );
   layOutBands();
   paintSoon();
 }
@@ -94,26 +121,42 @@ function revealSlices(slices) {
 function describeSlice(slice) {
   const [cycles, stalled] = slice.rest;
   const length = slice.end - slice.start;
-  const timing = slice.kind === WORK
-    ? `took ${whole(cycles)} cycles${stalled >= 1 ? `, after a stall of ${whole(stalled)}` : ""}`
-    : length ? `left the pipe idle for ${whole(length)} cycles` : "cost the pipe no time";
-  return [html("b", {}, sliceName(slice)), " at ", siteLink(slice.site),
+  const timing =
+    slice.kind === WORK
+      ? `took ${whole(cycles)} cycles${stalled >= 1 ? `, after a stall of ${whole(stalled)}` : ""}`
+      : length
+        ? `left the pipe idle for ${whole(length)} cycles`
+        : "cost the pipe no time";
+  return [
+    html("b", {}, sliceName(slice)),
+    " at ",
+    siteLink(slice.site),
     ` in block ${slice.block} ${timing}, and ended at cycle ${whole(slice.end - extent.start)}.`,
-    html("code", {}, slice.operands)];
+    html("code", {}, slice.operands),
+  ];
 }
 
 function followSelection() {
   const { pick, diagnostic } = selection;
-  const sides = diagnostic?.parties.map((party) =>
-    findSlice({ site: party.site, execution: { launch: 0, ...party } }, shownCores)) ?? [];
+  const sides =
+    diagnostic?.parties.map((party) =>
+      findSlice({ site: party.site, execution: { launch: 0, ...party } }, shownCores),
+    ) ?? [];
   const slice = pick.slice ?? (pick.site >= 0 ? findSlice(pick, shownCores) : undefined);
   const isProblem = pick.by === "problems";
   Object.assign(scene, { sides, slice, site: isProblem ? -1 : pick.site });
   const wanted = [slice, ...(isProblem ? sides : [])].flatMap((found) => found ?? []);
   if (wanted.length && pick.by !== "click") revealSlices(wanted);
-  fill(byId("slice-facts"), slice ? describeSlice(slice) : [pick.site < 0
-    ? "Click a slice to see its line and its operands."
-    : `That is not in the timeline: ${run.stopped ? "the run stopped before it was timed" : "it was left out"}.`]);
+  fill(
+    byId("slice-facts"),
+    slice
+      ? describeSlice(slice)
+      : [
+          pick.site < 0
+            ? "Click a slice to see its line and its operands."
+            : `That is not in the timeline: ${run.stopped ? "the run stopped before it was timed" : "it was left out"}.`,
+        ],
+  );
   paintSoon();
 }
 
@@ -134,7 +177,8 @@ function nearestSlice(track, cycle) {
 }
 
 /** @param {MouseEvent} event */
-const cycleAt = (event) => scene.start + (event.offsetX / byId("tracks").clientWidth) * shownCycles();
+const cycleAt = (event) =>
+  scene.start + (event.offsetX / byId("tracks").clientWidth) * shownCycles();
 
 /** @param {MouseEvent} event */
 function sliceAt(event) {
@@ -154,10 +198,12 @@ function moveAlong(direction, wanted = isDrawn) {
 /** @param {number} direction */
 function moveAcross(direction) {
   const { slice } = scene;
-  const tracks = shownCores.flatMap((core) => core.tracks)
+  const tracks = shownCores
+    .flatMap((core) => core.tracks)
     .filter((track) => track === slice?.track || track.slices.some(isDrawn));
   const track = tracks[slice ? tracks.indexOf(slice.track) + direction : 0];
-  if (track) pickSlice(nearestSlice(track, slice ? (slice.start + slice.end) / 2 : scene.start), "keys");
+  if (track)
+    pickSlice(nearestSlice(track, slice ? (slice.start + slice.end) / 2 : scene.start), "keys");
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -176,13 +222,20 @@ function listenToTracks(canvas) {
   });
   canvas.addEventListener("click", (event) => dragged < 4 && pickSlice(sliceAt(event), "click"));
   canvas.addEventListener("dblclick", (event) => zoom(3, cycleAt(event)));
-  /* Until the timeline is clicked, the wheel scrolls the page. */
-  canvas.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && document.activeElement !== canvas) return;
-    event.preventDefault();
-    pan(event.deltaX / canvas.clientWidth);
-    zoom(2 ** (-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY) / 100, 0.5)), cycleAt(event));
-  }, { passive: false });
+  // Until the timeline is clicked, the wheel scrolls the page.
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey && document.activeElement !== canvas) return;
+      event.preventDefault();
+      pan(event.deltaX / canvas.clientWidth);
+      zoom(
+        2 ** (-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY) / 100, 0.5)),
+        cycleAt(event),
+      );
+    },
+    { passive: false },
+  );
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -209,28 +262,44 @@ function listenToControls() {
   byId("zoom-fit").addEventListener("click", fit);
   byId("core").addEventListener("change", () => showCores([cores[byId("core").value]]));
   onKeys(byId("tracks"), {
-    ArrowRight: () => moveAlong(1), ArrowLeft: () => moveAlong(-1),
-    ArrowDown: () => moveAcross(1), ArrowUp: () => moveAcross(-1),
-    n: () => moveAlong(1, onLine), p: () => moveAlong(-1, onLine),
-    "+": () => zoom(2), "=": () => zoom(2), w: () => zoom(2), "-": () => zoom(0.5), s: () => zoom(0.5),
-    a: () => pan(-0.25), d: () => pan(0.25), 0: fit, Escape: () => select({ site: -1 }),
+    ArrowRight: () => moveAlong(1),
+    ArrowLeft: () => moveAlong(-1),
+    ArrowDown: () => moveAcross(1),
+    ArrowUp: () => moveAcross(-1),
+    n: () => moveAlong(1, onLine),
+    p: () => moveAlong(-1, onLine),
+    "+": () => zoom(2),
+    "=": () => zoom(2),
+    w: () => zoom(2),
+    "-": () => zoom(0.5),
+    s: () => zoom(0.5),
+    a: () => pan(-0.25),
+    d: () => pan(0.25),
+    0: fit,
+    Escape: () => select({ site: -1 }),
   });
 }
 
 function noteWhatIsLeftOut() {
-  const kept = cores.flatMap((core) => core.tracks).reduce((sum, track) => sum + track.slices.length, 0);
+  const kept = cores
+    .flatMap((core) => core.tracks)
+    .reduce((sum, track) => sum + track.slices.length, 0);
   if (kept < run.timeline.slices)
     byId("left-out").textContent =
       `This page has ${whole(kept)} of ${whole(run.timeline.slices)} instructions, flags and barriers: ` +
       `each core's first, and most for block ${run.focus.block}. Pale bars show how busy each pipe is ` +
       "in the rest. --focus chooses another block, and --timeline writes them all.";
-  else if (run.stopped) byId("left-out").textContent = "This is what was timed before the run stopped.";
+  else if (run.stopped)
+    byId("left-out").textContent = "This is what was timed before the run stopped.";
 }
 
 /** Starts near enough to read the first instructions. */
 function showFirstInstructions() {
-  const work = shownCores.flatMap((core) => core.tracks).flatMap((track) => track.slices)
-    .filter((slice) => slice.kind === WORK).sort((a, b) => a.end - b.end);
+  const work = shownCores
+    .flatMap((core) => core.tracks)
+    .flatMap((track) => track.slices)
+    .filter((slice) => slice.kind === WORK)
+    .sort((a, b) => a.end - b.end);
   const first = work.findIndex((slice) => slice.block === run.focus.block);
   const count = FIRST_INSTRUCTIONS * shownCores.length;
   if (first < 0 || work.length < first + 2 * count || run.tasks.length > 1) return;
@@ -241,7 +310,10 @@ function showFirstInstructions() {
 export function showTimeline() {
   byId("timeline").hidden = cores.length === 0;
   if (!cores.length) return;
-  fill(byId("core"), cores.map((core, value) => html("option", { value }, core.title)));
+  fill(
+    byId("core"),
+    cores.map((core, value) => html("option", { value }, core.title)),
+  );
   byId("path-key").hidden = !run.explanation?.path.length;
   showCores([cores.find((core) => core.inFocus) ?? cores[0]]);
   showFirstInstructions();

@@ -52,7 +52,19 @@ function readCore(rows, index) {
     const operands = typeof text === "string" ? text : run.timeline.operands[text];
     const position = kind === WORK ? rest.shift() : 0;
     if (kind === BLOCK) core.blocks.push({ start, end, block });
-    track?.slices.push({ kind, start, end, launch, block, lane, site, operands, position, rest, track });
+    track?.slices.push({
+      kind,
+      start,
+      end,
+      launch,
+      block,
+      lane,
+      site,
+      operands,
+      position,
+      rest,
+      track,
+    });
   }
   for (const track of core.tracks) track.slices.sort((a, b) => a.end - b.end);
   return core;
@@ -60,12 +72,16 @@ function readCore(rows, index) {
 
 /** @type {Core[]} */
 export const cores = jsonIn("bulk").map(readCore);
-for (const [track, ...span] of run.explanation?.path ?? []) tracksByNumber.get(track)?.path.push(span);
+for (const [track, ...span] of run.explanation?.path ?? [])
+  tracksByNumber.get(track)?.path.push(span);
 
 /** What the timeline covers. A lone launch's wait to start is left out. */
 export const extent = (() => {
-  const spans = [run.timeline, ...(run.tasks.length > 1 ? run.tasks : []),
-    ...cores.flatMap((core) => core.blocks.slice(0, 1))];
+  const spans = [
+    run.timeline,
+    ...(run.tasks.length > 1 ? run.tasks : []),
+    ...cores.flatMap((core) => core.blocks.slice(0, 1)),
+  ];
   const start = spans.reduce((least, span) => Math.min(least, span.start), Infinity);
   return { start, end: spans.reduce((most, span) => Math.max(most, span.end), start + 1) };
 })();
@@ -90,10 +106,13 @@ export function firstEndingFrom(spans, cycle) {
 export function findSlice({ site, execution }, preferred) {
   const sites = new Set(run.sites.flatMap((_, other) => (onSameLine(site, other) ? [other] : [])));
   /** @param {Slice} slice */
-  const matches = (slice) => execution
-    ? slice.site === site && slice.block === execution.block && slice.lane === execution.lane &&
-      (!execution.position || slice.position === execution.position)
-    : sites.has(slice.site);
+  const matches = (slice) =>
+    execution
+      ? slice.site === site &&
+        slice.block === execution.block &&
+        slice.lane === execution.lane &&
+        (!execution.position || slice.position === execution.position)
+      : sites.has(slice.site);
   for (const core of [...preferred, ...cores]) {
     const found = core.tracks.flatMap((track) => track.slices.find(matches) ?? []);
     if (found.length) return found.sort((a, b) => a.kind - b.kind)[0];
