@@ -96,11 +96,16 @@ bool require_layouts(const struct op *op, int view, unsigned layouts, struct fau
                      layout_name(op->view[view].layout), wanted->str);
 }
 
+/* The scalar unit moves it, from or to any place of a box. */
+static bool is_lone_in_box(const struct view *whole, struct window window, enum grain grain)
+{
+    return whole->layout == PTO_NZ && grain == ON_ELEMENTS && window.rows == 1 && window.cols == 1;
+}
+
 static bool check_corner(const struct op *op, int view, struct window window, enum grain grain,
                          struct fault *fault)
 {
     const struct view *whole = &op->view[view];
-    bool lone = grain == ON_ELEMENTS && window.rows == 1 && window.cols == 1;
     int32_t along = grain == ON_ELEMENTS ? MAX(8 / dtype_bits(whole->dtype), 1)
                                          : BLOCK_BYTES * 8 / dtype_bits(whole->dtype);
     int32_t row_unit = whole->box_rows, col_unit = whole->box_cols;
@@ -108,7 +113,7 @@ static bool check_corner(const struct op *op, int view, struct window window, en
         *(whole->layout == PTO_ND ? &col_unit : &row_unit) = along;
     else if (grain != ON_BOXES && (whole->layout == PTO_NZ || whole->layout == PTO_ZN))
         *(whole->layout == PTO_NZ ? &row_unit : &col_unit) = 1;
-    if (lone && whole->layout == PTO_NZ)
+    if (is_lone_in_box(whole, window, grain))
         col_unit = along;
     return (window.row % row_unit == 0 && window.col % col_unit == 0) ||
            fault_set(fault, FAULT_ALIGNMENT,
@@ -125,6 +130,12 @@ bool cut_window(const struct op *op, int view, struct window window, enum grain 
         return false;
     *cut = view_window(&op->view[view], (int32_t)window.row, (int32_t)window.col, window.rows,
                        window.cols);
+    /* A fractal's regions start on a box's row, so they would reach past the element. */
+    if (is_lone_in_box(cut, window, grain)) {
+        cut->layout = PTO_ND;
+        cut->capacity_rows = cut->capacity_cols = 1;
+        view_lay_out_tile(cut);
+    }
     return true;
 }
 

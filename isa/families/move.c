@@ -120,8 +120,12 @@ static bool cut_views(struct op *op, const struct route *route, struct fault *fa
         return false;
     if (splits(op))
         *(splits_rows(op) ? &to.rows : &to.cols) -= (splits_rows(op) ? from.rows : from.cols) / 2;
+    /* The quant words go with the accumulator's columns. */
+    struct window words = {0, from.col, 1, from.cols};
     return cut_window(op, SRC, from, grain, &op->view[SRC], fault) &&
-           cut_window(op, DST, to, grain, &op->view[DST], fault);
+           cut_window(op, DST, to, grain, &op->view[DST], fault) &&
+           (form_find(op->form, "fp") < 0 ||
+            cut_window(op, FIX_WORDS, words, ON_ELEMENTS, &op->view[FIX_WORDS], fault));
 }
 
 static bool prepare_from_accumulator(struct op *op, const struct route *route, struct fault *fault)
@@ -353,9 +357,9 @@ INSTRUCTION(TEXTRACT, MOTION(EXTRACT), .types = {FLOATS | INTS, FLOATS | INTS | 
             .constraints =
                 "The form with two results cuts PTO_NZ tiles from a PTO_ND one, at any "
                 "corner. An image of filters is a matrix with a column for each filter.");
-INSTRUCTION(TEXTRACT_FP, MOTION(EXTRACT), BY_COLUMN,
-            .forms = "dst acc* fp row:int col:int" FIXPIPE_OPTIONS,
-            .meaning = "TEXTRACT from an accumulator, with dst's column j quantised by fp[0, j].");
+INSTRUCTION(
+    TEXTRACT_FP, MOTION(EXTRACT), BY_COLUMN, .forms = "dst acc* fp row:int col:int" FIXPIPE_OPTIONS,
+    .meaning = "TEXTRACT from an accumulator, with dst's column j quantised by fp[0, col + j].");
 INSTRUCTION(TINSERT, MOTION(INSERT), .types = {FLOATS | INTS, FLOATS | I8 | I32 | A5_SMALL},
             .pipes = ON(V) | ON(MTE3) | ON(FIX),
             .forms = "dst src* row:int col:int [pieces]" FIXPIPE_OPTIONS

@@ -154,7 +154,8 @@ INSTRUCTION(
         "that "
         "size over 448 (6) up to a power of two. A NaN makes it 255. An exp of one row holds the "
         "groups packed, as max and scaling always do: they have src's type, and get each group's "
-        "greatest size and its multiplier (as bf16 bits in 16). PTO_INTERLEAVE puts the exponents "
+        "greatest size and its multiplier. In 16 bits both are bf16, cut toward zero, but "
+        "PTO_SCALE_NV keeps an f16 size. PTO_INTERLEAVE puts the exponents "
         "of "
         "two groups of a column side by side. exp_zz gets exp in boxes of 16 by 2, unless the mode "
         "is PTO_STORE_ND.");

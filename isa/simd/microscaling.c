@@ -50,8 +50,10 @@ static void settle_groups(const struct op *op, struct piece groups, vi32 *sizes)
 {
     const struct cast exact = {0};
     vi32 codes[PIECE_VECTORS];
-    convert_on_chip(piece_start(&op->view[MAXIMA], groups), op->dtype, sizes, PTO_F32, groups.count,
-                    exact);
+    /* The OCP rule reads a bf16's exponent field, so the hardware cuts f16 to bf16 first. */
+    bool as_bf16 = op->dtype == PTO_F16 && !op_has(op, GROUP_SCALE_ALG, PTO_OPTION_SCALE_NV);
+    convert_on_chip(piece_start(&op->view[MAXIMA], groups), as_bf16 ? PTO_BF16 : op->dtype, sizes,
+                    PTO_F32, groups.count, as_bf16 ? (struct cast){ROUND_TRUNC} : exact);
     for (int i = 0; i * LANES < groups.count; i++) {
         codes[i] = shared_exponents(op, sizes[i]);
         sizes[i] = (vi32)decode_f8e8m0((254 - codes[i]) & 0xff);

@@ -28,12 +28,11 @@ struct drain {
     pto_option relu;
 };
 
-static uint64_t drained(const struct drain *drain, int64_t row, int64_t col, int64_t word_col)
+static uint64_t drained(const struct drain *drain, int64_t row, int64_t col)
 {
     long double x = tile_value(drain->acc, row, col);
     if (drain->quant)
-        x = quantised(x, drain->dtype,
-                      tile_get(drain->fp, 0, drain->quant == BY_WORD ? 0 : word_col));
+        x = quantised(x, drain->dtype, tile_get(drain->fp, 0, drain->quant == BY_WORD ? 0 : col));
     else if (drain->dtype == drain->acc.dtype && drain->relu.code == PTO_OPTION_NO_RELU)
         return tile_get(drain->acc, row, col);
     return value_encode(isnan(x)                                        ? NAN
@@ -87,9 +86,9 @@ static void check_store(pto_tensor gm, struct drain drain, pto_option atomic)
 {
     pto_tensor expected = tensor_twin(gm);
     FOR_EACH_PLACE (pto_rows(gm), pto_cols(gm))
-        tensor_put(expected, row, col,
-                   combined_bits(tensor_get(gm, row, col), drained(&drain, row, col, col), gm.dtype,
-                                 atomic));
+        tensor_put(
+            expected, row, col,
+            combined_bits(tensor_get(gm, row, col), drained(&drain, row, col), gm.dtype, atomic));
     if (drain.quant == PLAIN)
         TSTORE(gm, drain.acc, drain.relu, atomic);
     else if (drain.quant == BY_WORD)
@@ -149,8 +148,7 @@ static void check_move(pto_buffer where, pto_layout layout, struct drain drain, 
                    drain.quant == BY_COLUMN ? drain.fp.cols : drain.acc.cols);
     }
     FOR_EACH_PLACE (rows - from_row, cols - from_col)
-        tile_put(expected, to + row, to + col,
-                 drained(&drain, from_row + row, from_col + col, col));
+        tile_put(expected, to + row, to + col, drained(&drain, from_row + row, from_col + col));
     if (motion == MOVE)
         ISSUE_DRAIN(TMOV, dst, drain, drain.relu);
     else if (motion == EXTRACT)
@@ -194,23 +192,23 @@ TEST(the_accumulator_goes_to_either_vector_core_or_half_to_each)
         TMOV(whole, drain.acc, drain.relu, PTO_TO_VEC1);
         assert_tiles_equal(whole, untouched);
         FOR_EACH_PLACE (21, 64)
-            assert_int_equal(second_core_get(whole, row, col), drained(&drain, row, col, 0));
+            assert_int_equal(second_core_get(whole, row, col), drained(&drain, row, col));
 
         pto_tile half = any_tile(PTO_VEC, dtype, PTO_ND, 11, 64);
         TMOV(half, drain.acc, drain.relu, PTO_TO_BOTH_BY_ROWS);
         FOR_EACH_PLACE (21, 64)
             assert_int_equal(row < 11 ? tile_get(half, row, col)
                                       : second_core_get(half, row - 11, col),
-                             drained(&drain, row, col, 0));
+                             drained(&drain, row, col));
         half = any_tile(PTO_VEC, dtype, PTO_NZ, 21, 32);
         TMOV(half, drain.acc, drain.relu, PTO_TO_BOTH_BY_COLS);
         FOR_EACH_PLACE (21, 64)
             assert_int_equal(col < 32 ? tile_get(half, row, col)
                                       : second_core_get(half, row, col - 32),
-                             drained(&drain, row, col, 0));
+                             drained(&drain, row, col));
 
         TMOV(half, pto_valid(drain.acc, 21, 48), drain.relu, PTO_TO_BOTH_BY_COLS);
-        assert_int_equal(second_core_get(half, 0, 0), drained(&drain, 0, 32, 0));
+        assert_int_equal(second_core_get(half, 0, 0), drained(&drain, 0, 32));
         assert_fault(SHAPE, "multiple of 32",
                      TMOV(whole, pto_valid(drain.acc, 21, 48), PTO_TO_BOTH_BY_COLS));
         assert_fault(TYPE, "cannot quantise", TMOV(half, drain.acc, drain.fp, PTO_TO_BOTH_BY_COLS));

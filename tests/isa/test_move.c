@@ -237,6 +237,7 @@ TEST(a_lone_element_moves_anywhere_in_a_fractal)
         expected = with_window(whole, 3, 7, lone, 0, 0, 1, 1);
         TINSERT(whole, lone, 3, 7);
         assert_tiles_equal(whole, expected);
+        assert_int_equal(rig_last_op()->access[1].region.run_bytes, 2);
         assert_fault(ALIGNMENT, "its column of 16", TINSERT(whole, pto_valid(lone, 1, 2), 3, 7));
     }
 }

@@ -104,7 +104,12 @@ static void check_group(const struct microscaled *mx, int row, int col)
                      : mx->exp.rows > 1 ? tile_get(mx->exp, row, col)
                                         : tile_get(mx->exp, 0, packed),
                      code);
-    assert_element(mx->max, 0, packed, value_encode(greatest, mx->src.dtype));
+    pto_tile max = mx->max;
+    if (max.dtype == PTO_F16 && !mx->rounds_up) {
+        max.dtype = PTO_BF16;
+        greatest = value_decode(value_encode(greatest, PTO_F32) >> 16, PTO_BF16);
+    }
+    assert_element(max, 0, packed, value_encode(greatest, max.dtype));
     assert_int_equal(tile_get(mx->scaling, 0, packed),
                      value_encode(scale, mx->src.dtype == PTO_F32 ? PTO_F32 : PTO_BF16));
 }
