@@ -1,6 +1,7 @@
 #include "isa/transfer.h"
 
 #include "isa/moving.h"
+#include "isa/options.h"
 #include "isa/require.h"
 
 #include <inttypes.h>
@@ -157,4 +158,19 @@ bool transfer_check_from_accumulator(struct op *op, struct fault *fault)
                          "multiple of 16",
                          strip_cols);
     return require_valid(op, SRC, gm->rows, gm->cols, DST, fault);
+}
+
+bool require_vec_or_mat(const struct op *op, int view, struct fault *fault)
+{
+    pto_buffer buffer = space_buffer(op->view[view].space);
+    return buffer == PTO_VEC || buffer == PTO_MAT ||
+           fault_set(fault, FAULT_TYPE, "%s is a %s tile; it must be a PTO_VEC or PTO_MAT tile%s",
+                     op_operand_name(op, view), buffer_name(buffer), view ? ", or PTO_ACC" : "") ||
+           fault_mend(fault, "TMOV and TEXTRACT fill the cube's other buffers from PTO_MAT");
+}
+
+void transfer_add_pass(struct op *op, enum unit unit, const struct view *moved)
+{
+    op->bypasses_l2 = op_has(op, GROUP_CACHE, PTO_OPTION_L2_BYPASS);
+    op_add_pass(op, (struct pass){unit, moved->dtype, .rows = moved->rows, .cols = moved->cols});
 }

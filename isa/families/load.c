@@ -1,27 +1,18 @@
-/* Between global memory and the buffers of a core. */
-#include "isa/transfer.h"
-#include "isa/fixpipe.h"
+/* From global memory to the buffers of a core. */
 #include "isa/flow.h"
 #include "isa/form.h"
 #include "isa/image.h"
 #include "isa/instruction.h"
 #include "isa/moving.h"
 #include "isa/require.h"
-#include "isa/simd/atomic.h"
 #include "isa/simd/copy.h"
-#include "isa/simd/fixpipe.h"
+#include "isa/transfer.h"
 
 #include <inttypes.h>
 
 enum { DST, SRC };
 /* In op->parameter: how many rows or columns a load pads, and with what. */
 enum { PAD_ROWS, PAD_COLS, PAD_BITS };
-
-enum {
-    ATOMIC_TYPES = FLOATS | I8 | I16 | I32,
-    A2A3_TYPES = FLOATS | INTS | INT64S,
-    A5_TYPES = A2A3_TYPES | FLOAT8S | F8E8M0 | FLOAT4S
-};
 
 static void load_matrix(const struct view *part, int32_t row, int32_t col, void *tile)
 {
@@ -92,51 +83,6 @@ static void load_in_blocks(const struct op *op)
     view_each_matrix(gm, load_items, &blocking);
 }
 
-struct storing {
-    const struct view *tile;
-    enum combination how;
-};
-
-static void store_matrix(const struct view *part, int32_t row, int32_t col, void *context)
-{
-    const struct storing *storing = context;
-    struct view from = view_window(storing->tile, row, col, part->rows, part->cols);
-    combine_view(part, &from, storing->how);
-}
-
-static void store_by(const struct op *op, enum combination how)
-{
-    if (op->view[DST].scattered)
-        view_each_matrix(&op->view[DST], store_matrix, &(struct storing){&op->view[SRC], how});
-    else
-        combine_view(&op->view[DST], &op->view[SRC], how);
-}
-
-static void store(const struct op *op)
-{
-    store_by(op, op_combination(op));
-}
-
-static void store_marks(const struct op *op, const struct op *marks)
-{
-    store_by(marks, op_marks_combination(op));
-}
-
-static bool require_vec_or_mat(const struct op *op, int view, struct fault *fault)
-{
-    pto_buffer buffer = space_buffer(op->view[view].space);
-    return buffer == PTO_VEC || buffer == PTO_MAT ||
-           fault_set(fault, FAULT_TYPE, "%s is a %s tile; it must be a PTO_VEC or PTO_MAT tile%s",
-                     op_operand_name(op, view), buffer_name(buffer), view ? ", or PTO_ACC" : "") ||
-           fault_mend(fault, "TMOV and TEXTRACT fill the cube's other buffers from PTO_MAT");
-}
-
-static void add_path(struct op *op, enum unit unit, const struct view *moved)
-{
-    op->bypasses_l2 = op_has(op, GROUP_CACHE, PTO_OPTION_L2_BYPASS);
-    op_add_pass(op, (struct pass){unit, moved->dtype, .rows = moved->rows, .cols = moved->cols});
-}
-
 /* A load that pads does so to the end of each line's last block. */
 static void plan_padding(struct op *op)
 {
@@ -161,11 +107,11 @@ static void declare_load(struct op *op, bool converts)
     op_access_tensor(op, SRC, ACCESS_READ);
     op_access_part(op, DST, dst->rows + (int32_t)op->parameter[PAD_ROWS],
                    dst->cols + (int32_t)op->parameter[PAD_COLS], ACCESS_WRITE);
-    add_path(op,
-             converts                            ? UNIT_GM_TO_MAT_FRACTAL
-             : dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT
-                                                 : UNIT_GM_TO_VEC,
-             dst);
+    transfer_add_pass(op,
+                      converts                            ? UNIT_GM_TO_MAT_FRACTAL
+                      : dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT
+                                                          : UNIT_GM_TO_VEC,
+                      dst);
     op->compute = load;
     op->flow = load_marks;
 }
@@ -231,57 +177,6 @@ static bool prepare_load(struct op *op, struct fault *fault)
     return true;
 }
 
-static bool check_atomic(const struct op *op, struct fault *fault)
-{
-    enum combination how = op_combination(op);
-    if (how == COMBINE_MAX || how == COMBINE_MIN)
-        return fault_set(fault, FAULT_TYPE, "%s is only for MSCATTER; a store can only add",
-                         option_name(op->option[GROUP_ATOMIC]));
-    return how == COMBINE_REPLACE || require_type(op, DST, ATOMIC_TYPES, fault);
-}
-
-static bool prepare_accumulator_store(struct op *op, struct fault *fault)
-{
-    if (!fixpipe_prepare(op, fault))
-        return false;
-    if (view_is_empty(&op->view[SRC]))
-        return true;
-    if (!transfer_check_from_accumulator(op, fault))
-        return false;
-    op_access_tensor(op, DST, op_store_mode(op));
-    op->bypasses_l2 = op_has(op, GROUP_CACHE, PTO_OPTION_L2_BYPASS);
-    op->compute = fixpipe_compute;
-    op->flow = fixpipe_flow;
-    return true;
-}
-
-static bool prepare_store(struct op *op, struct fault *fault)
-{
-    const struct view *src = &op->view[SRC];
-    if (!check_atomic(op, fault))
-        return false;
-    if (src->space == (enum space)PTO_ACC || op->form->count > 2)
-        return prepare_accumulator_store(op, fault);
-
-    bool from_mat = src->space == (enum space)PTO_MAT;
-    if (!require_vec_or_mat(op, SRC, fault) || !require_same_size(op, DST, SRC, fault) ||
-        (from_mat && !require_set(op, SET_A2A3, "stores from a PTO_MAT tile", fault)) ||
-        !forbid_option(op, GROUP_PHASE, "a PTO_ACC source", fault) ||
-        !forbid_option(op, GROUP_RELU, "a PTO_ACC source", fault))
-        return false;
-    if (view_is_empty(src))
-        return true;
-    if (!transfer_check(op, SRC, fault))
-        return false;
-
-    op_access(op, SRC, ACCESS_READ);
-    op_access_tensor(op, DST, op_store_mode(op));
-    add_path(op, from_mat ? UNIT_MAT_TO_GM : UNIT_VEC_TO_GM, src);
-    op->compute = store;
-    op->flow = store_marks;
-    return true;
-}
-
 static bool prepare_prefetch(struct op *op, struct fault *fault)
 {
     const struct view *dst = &op->view[DST], *gm = &op->view[SRC];
@@ -294,7 +189,7 @@ static bool prepare_prefetch(struct op *op, struct fault *fault)
     op_access_tensor(op, SRC, ACCESS_READ);
     op_access_region(op, DST, region_span(room.start, MIN(region_end(&room) - room.start, bytes)),
                      ACCESS_WRITE | ACCESS_CLOBBER);
-    add_path(op, dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT : UNIT_GM_TO_VEC, gm);
+    transfer_add_pass(op, dst->space == (enum space)PTO_MAT ? UNIT_GM_TO_MAT : UNIT_GM_TO_VEC, gm);
     return true;
 }
 
@@ -306,7 +201,7 @@ static bool prepare_background_prefetch(struct op *op, struct fault *fault)
     if (gm->scattered || view_region(gm).runs > 1)
         return fault_set(fault, FAULT_SHAPE, "gm has gaps between its rows; it must be contiguous");
     op_access(op, 0, ACCESS_READ);
-    add_path(op, UNIT_PREFETCH, gm);
+    transfer_add_pass(op, UNIT_PREFETCH, gm);
     return true;
 }
 
@@ -317,8 +212,8 @@ static const struct family loading = {
                    "size. Only on a5, or if there is just one, may the tensor's rows (PTO_DN: "
                    "columns) be longer: the rest is left out."};
 
-INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TYPES, A5_TYPES}, .pipes = ON(MTE2),
-            .forms = "dst gm:gm [cache] | dst:image gm:gm [cache]",
+INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TRANSFER_TYPES, A5_TRANSFER_TYPES},
+            .pipes = ON(MTE2), .forms = "dst gm:gm [cache] | dst:image gm:gm [cache]",
             .meaning = "dst = gm, for a PTO_VEC or PTO_MAT tile.",
             .constraints =
                 "The layouts agree, but a load to PTO_MAT may turn PTO_ND into PTO_NZ and PTO_DN "
@@ -328,25 +223,6 @@ INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TYPES, A5_TYPES}, .pipes =
                 "dst's pad: in PTO_MAT with zeros, unless a plain tile on a5 has a pad. An image "
                 "takes gm's elements in order; on a5, a feature "
                 "map is also made from a matrix of its pixels by its channels.");
-
-static const struct family storing = {
-    .name = "Loads and stores",
-    .prepare = prepare_store,
-    .constraints =
-        "The tile's valid region has the tensor's size. PTO_ATOMIC_ADD takes f32, f16, bf16, i8, "
-        "i16 and i32. An accumulator goes through the fixpipe to PTO_ND, PTO_NZ or (a5) PTO_DN."};
-
-INSTRUCTION(TSTORE, .family = &storing, .types = {A2A3_TYPES, A5_TYPES},
-            .pipes = ON(MTE3) | ON(FIX),
-            .forms = "gm:gm src* [phase] [atomic] [relu] [cache] | "
-                     "gm:gm acc* quant_word:value [phase] [atomic] [relu] [cache]",
-            .meaning = "gm = src, or gm += src, from a PTO_VEC, PTO_ACC or (a2a3) PTO_MAT tile.",
-            .constraints = "From the other buffers, the layouts and the sizes of the elements "
-                           "agree; a contiguous row or column may be in either plain layout. The "
-                           "tensor's rows may be longer where TLOAD allows it.");
-INSTRUCTION(TSTORE_FP, .family = &storing, .types = {F32 | I32, F32 | I32}, .pipes = ON(FIX),
-            .forms = "gm:gm acc* fp [phase] [atomic] [relu] [cache]",
-            .meaning = "Stores an accumulator, with column j quantised by the word fp[0, j].");
 
 static const struct family prefetching = {.name = "Loads and stores", .prepare = prepare_prefetch};
 
