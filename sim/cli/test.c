@@ -155,6 +155,10 @@ static enum exit_status run(char **operands, GError **error)
         if (!suite_find(*path, cases, error))
             return STATUS_BAD_INPUT;
 
+    /* `ptosim test --junit case.yaml` is an easy slip. */
+    if (junit_path &&
+        g_regex_match_simple("\\.ya?ml$", junit_path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return usage_error(error, "--junit writes XML, so it does not overwrite %s", junit_path);
     struct output *junit = junit_path ? output_open(junit_path, error) : NULL;
     if (junit_path && !junit)
         return STATUS_BAD_INPUT;

@@ -71,6 +71,13 @@ TEST(test_goes_on_after_failures_and_writes_junit)
                 g_markup_parse_context_end_parse(parser, NULL));
 }
 
+TEST(junit_does_not_overwrite_a_case)
+{
+    enter_sample();
+    assert_refused(ptosim("test", "--junit", "case.yaml"), "does not overwrite case.yaml");
+    assert_contains(read_text("case.yaml"), "source: scale.c");
+}
+
 TEST(test_refuses_to_pass_on_nothing)
 {
     enter_new_folder();
