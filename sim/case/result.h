@@ -42,9 +42,6 @@ const char *result_status_name(const struct case_result *result);
 /* The same, but for a fault the code of its first error. */
 const char *result_ending(const struct case_result *result);
 
-typedef struct trace run_trace; /* for g_autoptr */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_trace, trace_free)
-
 struct trace *result_trace(const struct case_result *result);
 json_t *result_json(const struct case_result *result);
 

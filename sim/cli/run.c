@@ -14,8 +14,7 @@ static char *trace_path;
 static struct view_options view_options;
 static gboolean as_json, explains, timing_only, wants_gdb, under_gdb;
 
-/* The innermost frames at a fault are ptosim's own. This goes up to the first that is the user's.
- */
+/* The innermost frames at a fault are ptosim's own. This goes up to the user's first. */
 static const char find_kernel_frame[] =
     "python "
     "f = gdb.newest_frame() if gdb.selected_thread() else None\n"
@@ -70,10 +69,7 @@ static bool write_trace(const struct case_result *result, struct output *output,
         return true;
     }
     g_autoptr(run_trace) trace = result_trace(result);
-    g_autoptr(GString) text = g_string_new(NULL);
-    trace_format(text, trace);
-    fputs(text->str, output_stream(output));
-    return output_commit(output, error);
+    return trace_commit(trace, output, error);
 }
 
 static void show(const struct case_result *result)

@@ -14,14 +14,15 @@ const GOptionEntry machine_option_entries[] = {
     {"no-check", 0, 0, G_OPTION_ARG_NONE, &no_check, "Look for no races or undefined bytes", NULL},
     {0}};
 
-bool read_count_option(const char *option, const char *text, int most, int *count, GError **error)
+static bool read_threads(int *count, GError **error)
 {
     int64_t number = 0;
-    if (text && (!parse_integer(text, &number) || number < 1 || number > most)) {
-        usage_error(error, "%s must be a whole number from 1 to %d, not `%s`", option, most, text);
+    if (!parse_integer(threads, &number) || number < 1 || number > MAX_THREADS) {
+        usage_error(error, "--threads must be a whole number from 1 to %d, not `%s`", MAX_THREADS,
+                    threads);
         return false;
     }
-    *count = text ? (int)number : *count;
+    *count = (int)number;
     return true;
 }
 
@@ -29,7 +30,7 @@ bool read_machine_options(struct machine_options *options, GError **error)
 {
     options->no_check = no_check;
     if (!host_read_environment(options, error) ||
-        !read_count_option("--threads", threads, MAX_THREADS, &options->threads, error))
+        (threads && !read_threads(&options->threads, error)))
         return false;
     if (limit && !parse_time_limit(limit, &options->limit_seconds)) {
         usage_error(error, "--limit must be a number of seconds above 0, or none, not `%s`", limit);

@@ -1,20 +1,8 @@
 #include "sim/cli/terminal.h"
 
 #include <math.h>
-#include <unistd.h>
 
 enum { PROGRESS_CELLS = 30 };
-
-static bool takes_escapes(FILE *stream)
-{
-    return isatty(fileno(stream)) && g_strcmp0(getenv("TERM"), "dumb") != 0;
-}
-
-bool terminal_has_colour(FILE *stream)
-{
-    const char *refused = getenv("NO_COLOR");
-    return !(refused && *refused) && takes_escapes(stream);
-}
 
 void terminal_paint(FILE *stream, enum colour colour, const char *text)
 {
@@ -33,7 +21,7 @@ void terminal_bar(FILE *stream, double share, int width)
 
 void progress_show(size_t done, size_t total)
 {
-    if (!takes_escapes(stderr))
+    if (!terminal_takes_escapes(stderr))
         return;
     fputc('\r', stderr);
     terminal_bar(stderr, total ? (double)done / (double)total : 1, PROGRESS_CELLS);
@@ -42,6 +30,6 @@ void progress_show(size_t done, size_t total)
 
 void progress_clear(void)
 {
-    if (takes_escapes(stderr))
+    if (terminal_takes_escapes(stderr))
         fputs("\r\033[K", stderr);
 }

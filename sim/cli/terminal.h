@@ -2,6 +2,8 @@
 #ifndef SIM_CLI_TERMINAL_H
 #define SIM_CLI_TERMINAL_H
 
+#include "sim/files/escapes.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -9,7 +11,6 @@
 enum colour { COLOUR_BOLD = 1, COLOUR_RED = 31, COLOUR_GREEN = 32, COLOUR_YELLOW = 33 };
 
 /* True for a terminal, unless NO_COLOR is set or TERM is dumb. */
-bool terminal_has_colour(FILE *stream);
 /* Writes the text, in colour if the stream has it. */
 void terminal_paint(FILE *stream, enum colour colour, const char *text);
 /* Writes `width` cells, of which a share from 0 to 1 is filled. */

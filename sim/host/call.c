@@ -1,11 +1,11 @@
 #include "sim/host/call.h"
 
+#include "sim/files/escapes.h"
 #include "sim/runtime/core.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <unistd.h>
 
 struct host host;
 
@@ -55,8 +55,7 @@ bool call_try_enter(const char *name)
 
 static void print_new_diagnostics(void)
 {
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
+    bool colour = terminal_has_colour(stderr);
     g_autoptr(GString) text = g_string_new(NULL);
     while (host.printed < diagnostics_count(&host.log.diagnostics))
         diagnostic_describe(text, diagnostics_at(&host.log.diagnostics, host.printed++), colour);
@@ -170,5 +169,3 @@ const char *aclGetRecentErrMsg(void)
     g_private_replace(&returned_message, message);
     return message;
 }
-
-/* ---- Words for messages ---- */

@@ -22,13 +22,9 @@ static aclError write_trace(void)
 {
     if (!host.trace)
         return ACL_SUCCESS;
-    g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    struct trace *trace = trace_create(host_device(), &host.log, NULL);
-    trace_format(text, trace);
-    trace_free(trace);
-    fputs(text->str, output_stream(host.trace));
-    if (!output_commit(g_steal_pointer(&host.trace), &error))
+    g_autoptr(run_trace) trace = trace_create(host_device(), &host.log, NULL);
+    if (!trace_commit(trace, g_steal_pointer(&host.trace), &error))
         return mistake(ACL_ERROR_INVALID_FILE, "PTOSIM_TRACE: %s", error->message);
     return ACL_SUCCESS;
 }

@@ -84,9 +84,16 @@ void trace_format(GString *text, const struct trace *trace)
     g_string_append_c(text, '\n');
 }
 
-bool trace_save(const struct trace *trace, const char *path, GError **error)
+bool trace_commit(const struct trace *trace, struct output *output, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     trace_format(text, trace);
-    return output_write_file(path, text->str, text->len, error);
+    fputs(text->str, output_stream(output));
+    return output_commit(output, error);
+}
+
+bool trace_save(const struct trace *trace, const char *path, GError **error)
+{
+    struct output *output = output_open(path, error);
+    return output && trace_commit(trace, output, error);
 }

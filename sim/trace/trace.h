@@ -4,6 +4,7 @@
 #define SIM_TRACE_TRACE_H
 
 #include "sim/device/device.h"
+#include "sim/files/output.h"
 #include "sim/files/shape.h"
 #include "sim/host/log.h"
 
@@ -50,12 +51,15 @@ void trace_add_output(struct trace *trace, const char *name, const struct shape 
                       uint64_t digest);
 struct trace *trace_create_empty(void);
 void trace_free(struct trace *trace);
+typedef struct trace run_trace; /* for g_autoptr */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_trace, trace_free)
 
 /* XXH3 of 64 bits. It is printed as 16 hexadecimal digits. */
 uint64_t trace_digest(const void *bytes, size_t size);
 
 void trace_format(GString *text, const struct trace *trace);
-/* Whole or not at all. */
+/* Both write it whole or not at all. The first frees the output. */
+bool trace_commit(const struct trace *trace, struct output *output, GError **error);
 bool trace_save(const struct trace *trace, const char *path, GError **error);
 struct trace *trace_load(const char *path, GError **error);
 struct trace *trace_from_yaml(const struct yaml_node *root, GError **error);
