@@ -85,11 +85,31 @@ static char *find_objection(const struct course *course, const struct lesson *le
     return NULL;
 }
 
+/* One mistake can have many reports, and wrong values mean little while there is a fault. */
+static GString *describe_first_problems(const struct case_result *result)
+{
+    enum { SHOWN = 3 };
+    GString *text = g_string_new(NULL);
+    const struct diagnostics *diagnostics = &result->log.diagnostics;
+    size_t count = diagnostics_count(diagnostics);
+    if (result->status != RUN_FAULT) {
+        result_describe_problems(text, result, terminal_has_colour(stdout));
+        return text;
+    }
+    for (size_t i = 0; i < MIN(count, SHOWN); i++) {
+        g_string_append(text, i ? "\n" : "");
+        diagnostic_describe(text, diagnostics_at(diagnostics, i), terminal_has_colour(stdout));
+    }
+    if (count > SHOWN)
+        g_string_append_printf(text, "\nAnd %zu more, which may go when these do.\n",
+                               count - SHOWN);
+    return text;
+}
+
 static enum exit_status judge(const struct course *course, const struct lesson *lesson,
                               const struct case_result *result)
 {
-    g_autoptr(GString) problems = g_string_new(NULL);
-    result_describe_problems(problems, result, terminal_has_colour(stdout));
+    g_autoptr(GString) problems = describe_first_problems(result);
     g_autofree char *objection = find_objection(course, lesson, result);
     if (problems->len) {
         printf("%s\n", problems->str);

@@ -1,5 +1,5 @@
 by_hand: true
-budget_cycles: 36000
+budget_cycles: 34500
 hints:
   - |
     Do the inner level first. The second barrier becomes hand_over(PIPE_MTE1, PIPE_M, t->step). The
@@ -10,4 +10,4 @@ hints:
     level: wait for a flag from MTE1 to MTE2 before the loads, and set it after the loop over k.
   - |
     The first barrier becomes hand_over(PIPE_MTE2, PIPE_MTE1, t->panel). Flip t->panel at the very
-    end of add_panel. One PIPE_ALL that is left is enough to stall everything.
+    end of add_panel. No PIPE_ALL should be left.
