@@ -92,6 +92,7 @@ const struct outcome *run_program(const char *const *arguments)
     assert_true(g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
                              &next.out, &next.err, &ending, NULL));
     next.status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+    next.out = without_sanitizer_notice(next.out);
     next.err = without_sanitizer_notice(next.err);
     g_free(last.out);
     g_free(last.err);
