@@ -44,8 +44,12 @@ bool call_read_options(const struct call *call, uint8_t *option, struct fault *f
 
 static bool read_tile(const struct call *call, int i, struct op *op, struct fault *fault)
 {
-    if (!tile_to_view(call->operands[i], call->offset[i], call->rules, op_operand_name(op, i),
-                      &op->view[i], fault))
+    pto_tile tile = *(const pto_tile *)call->operands[i];
+    /* Only a scratch tile's capacity counts. */
+    if (i == form_find(call->form, "tmp"))
+        tile = pto_valid(tile, MIN(tile.valid[0], tile.rows), MIN(tile.valid[1], tile.cols));
+    if (!tile_to_view(&tile, call->offset[i], call->rules, op_operand_name(op, i), &op->view[i],
+                      fault))
         return false;
     if (op->view[i].space == SPACE_VEC)
         op->view[i].space = call->vec_space;

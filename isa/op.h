@@ -55,8 +55,9 @@ struct op {
      * `access` could not list, with a tensor's regions counted from its view's address. */
     bool (*locate)(const struct op *op, GArray *accesses, struct fault *fault);
 
-    bool synchronous;   /* the kernel's code goes on only when it is complete */
-    bool drains_pipes;  /* it starts with a barrier on all pipes */
+    bool synchronous;  /* the kernel's code goes on only when it is complete */
+    bool drains_pipes; /* it starts with a barrier on all pipes */
+    bool drains_own_pipe;
     bool crosses_cores; /* it reaches into the buffer of another core of a mixed block */
     bool borrows_flag;  /* it sets and waits for id 0 between V and S itself */
     bool bypasses_l2;

@@ -152,8 +152,8 @@ bool tile_to_view(const pto_tile *tile, int64_t offset, const struct isa_rules *
     if (row < 0 || row >= tile->rows || col < 0 || col >= tile->cols)
         return fault_set(fault, FAULT_BOUNDS, "%s starts at (%d, %d), outside its %dx%d tile", name,
                          row, col, tile->rows, tile->cols);
-    if (tile->valid[0] < 0 || tile->valid[0] > tile->rows - row || tile->valid[1] < 0 ||
-        tile->valid[1] > tile->cols - col)
+    bool fits = tile->valid[0] <= tile->rows - row && tile->valid[1] <= tile->cols - col;
+    if (tile->valid[0] < 0 || tile->valid[1] < 0 || (!fits && tile->valid[0] && tile->valid[1]))
         return fault_set(fault, FAULT_SHAPE, "%s is valid over %dx%d, and has room for %dx%d", name,
                          tile->valid[0], tile->valid[1], tile->rows - row, tile->cols - col);
 

@@ -58,6 +58,7 @@ static bool prepare_accumulator_store(struct op *op, struct fault *fault)
         return true;
     if (!transfer_check_from_accumulator(op, fault))
         return false;
+    op->drains_own_pipe = op->rules->set == SET_A2A3 && op->parameter[FIX_QUANT] == QUANT_BY_COLUMN;
     op_access_tensor(op, DST, op_store_mode(op));
     op->bypasses_l2 = op_has(op, GROUP_CACHE, PTO_OPTION_L2_BYPASS);
     op->compute = fixpipe_compute;

@@ -30,6 +30,24 @@ static int64_t keys_in(const struct job *job, int64_t tile)
     return least(SIDE, pto_rows(job->k) - tile * SIDE);
 }
 
+/* A pushed tile is split in the middle of its valid rows. Ragged tiles go through tensors instead,
+ * so that the second vector core's part always starts at row 64. */
+static void push(pto_fifo ring, pto_tile tile)
+{
+    pto_tensor slot = PTO_TENSOR(NULL, ring.dtype, tile.rows, tile.cols);
+    TALLOC(ring, slot, PTO_SPLIT_ROWS);
+    TSTORE(pto_window(slot, 0, 0, pto_rows(tile), pto_cols(tile)), tile);
+    TPUSH(ring, slot, PTO_SPLIT_ROWS);
+}
+
+static void pop(pto_fifo ring, pto_tile tile)
+{
+    pto_tensor slot = PTO_TENSOR(NULL, ring.dtype, tile.rows, tile.cols);
+    TPOP(ring, slot, PTO_SPLIT_ROWS);
+    TLOAD(tile, pto_window(slot, 0, 0, pto_rows(tile), pto_cols(tile)));
+    TFREE(ring, slot, PTO_SPLIT_ROWS);
+}
+
 /* One of the cube's two products. Each has its own tiles, and flags of its own id. */
 struct product {
     int id;
@@ -72,7 +90,7 @@ static void multiply(const struct product *p, pto_fifo ring, int64_t m, int64_t 
     set_flag(PIPE_M, PIPE_MTE1, p->id);
 
     hand_over(PIPE_M, PIPE_FIX, p->id);
-    TPUSH(ring, pto_valid(p->sum, m, n), PTO_SPLIT_ROWS);
+    push(ring, pto_valid(p->sum, m, n));
     set_flag(PIPE_FIX, PIPE_M, p->id);
 }
 
@@ -94,7 +112,7 @@ static void run_cube(const struct product *qk, const struct product *pv, const s
             pto_tile weights = pto_valid(pv->a, queries, pto_rows(values));
             wait_flag(PIPE_MTE1, PIPE_MTE2, pv->id);
             TLOAD(fitted(pv->b, values), values);
-            TPOP(rings->weights, weights, PTO_SPLIT_ROWS);
+            pop(rings->weights, weights);
             multiply(pv, rings->parts, queries, pto_rows(values), pto_cols(values));
         }
     }
@@ -126,7 +144,7 @@ static void weigh(const struct vector_side *s, const struct rings *rings, const 
     pto_tile weights = pto_valid(s->weights, pto_rows(scores), pto_cols(scores));
     pto_tile shrink = s->shrink[tile % 2].row;
     wait_flag(PIPE_V, PIPE_MTE2, 0);
-    TPOP(rings->scores, scores, PTO_SPLIT_ROWS);
+    pop(rings->scores, scores);
     hand_over(PIPE_MTE2, PIPE_V, 0);
 
     TMULS(scores, scores, s->scale);
@@ -147,7 +165,7 @@ static void weigh(const struct vector_side *s, const struct rings *rings, const 
     wait_flag(PIPE_MTE3, PIPE_V, 0);
     TCVT(weights, scores, PTO_CAST_RINT);
     hand_over(PIPE_V, PIPE_MTE3, 0);
-    TPUSH(rings->weights, weights, PTO_SPLIT_ROWS);
+    push(rings->weights, weights);
     set_flag(PIPE_MTE3, PIPE_V, 0);
 
     TROWSUM(s->new_total.column, scores, s->scratch);
@@ -161,7 +179,7 @@ static void add_part(const struct vector_side *s, const struct rings *rings, con
 {
     pto_tile part = fitted(s->part, job->out), result = fitted(s->result, job->out);
     wait_flag(PIPE_V, PIPE_MTE2, 1);
-    TPOP(rings->parts, part, PTO_SPLIT_ROWS);
+    pop(rings->parts, part);
     hand_over(PIPE_MTE2, PIPE_V, 1);
     if (tile == 0) {
         wait_flag(PIPE_MTE3, PIPE_V, 1);

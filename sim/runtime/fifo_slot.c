@@ -82,11 +82,11 @@ static void *slot_pointer(const struct transfer *transfer)
     return (void *)((uintptr_t)transfer->fifo->ring + distance);
 }
 
-/* Where the tile's valid region goes in a ring in global memory. */
+/* Where the tile's valid region goes in a ring in global memory, which holds it without gaps. */
 static pto_tensor slot_window(struct core *core, const struct transfer *transfer)
 {
     const pto_tile *tile = transfer->tile;
-    struct geometry slot = geometry_of(core, transfer, tile->rows, tile->cols);
+    struct geometry slot = geometry_of(core, transfer, tile->valid[0], tile->valid[1]);
     require_fit(core, transfer->fifo, slot.rows, slot.cols);
     return pto_window(
         PTO_TENSOR(slot_pointer(transfer), transfer->fifo->dtype, slot.rows, slot.cols), slot.row,
@@ -141,9 +141,9 @@ static pto_event move_to_vector_cores(struct core *core, const struct transfer *
     const pto_tile *tile = transfer->tile;
     int down = transfer->option[GROUP_SPLIT] == PTO_OPTION_SPLIT_ROWS;
     int across = transfer->option[GROUP_SPLIT] == PTO_OPTION_SPLIT_COLS;
-    pto_tile slot =
-        pto_valid(slot_tile(core, transfer, PTO_VEC, tile->rows >> down, tile->cols >> across),
-                  tile->valid[0] >> down, tile->valid[1] >> across);
+    int64_t rows = MAX(((int64_t)tile->valid[0] + down) >> down, 1);
+    pto_tile slot = pto_valid(slot_tile(core, transfer, PTO_VEC, rows, tile->cols >> across),
+                              tile->valid[0] >> down, tile->valid[1] >> across);
     struct operands operands = {0};
     add(&operands, PTO_OPERAND_TILE, &slot);
     add_accumulator(core, transfer, &operands);

@@ -61,6 +61,8 @@ static pto_event issue(struct core *core, struct call *call)
         flags_check_borrowing(core);
     if (call->kinds >> 4 * call->form->count)
         issue_event_waits(core, call, op->pipe);
+    if (op->drains_own_pipe)
+        queue_submit_plain(core, RECORD_BARRIER, op->pipe, SYNC_IMPLIED);
     if (decoded->has_unit_flag)
         unit_flag_wait(core, op, done);
     if (core->auto_sync)

@@ -96,6 +96,8 @@ static void check_store(pto_tensor gm, struct drain drain, pto_option atomic)
     else
         TSTORE_FP(gm, drain.acc, drain.fp, drain.relu, atomic);
     assert_tensors_equal(gm, expected);
+    assert_int_equal(rig_last_op()->drains_own_pipe,
+                     drain.quant == BY_COLUMN && rig_rules()->set == SET_A2A3);
     assert_route(PIPE_FIX, UNIT_ACC_TO_GM);
 }
 

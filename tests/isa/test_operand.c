@@ -60,6 +60,7 @@ TEST(a_tile_holds_whole_blocks_or_boxes_and_fits_its_buffer)
     assert_refused(takes_tile(unplaced(PTO_LEFT_SCALE, PTO_F8E8M0, 16, 2), 0), TYPE,
                    "no such buffer");
     assert_refused(takes_tile(pto_valid(tile, 4, 8), 0), SHAPE, "room for 3x8");
+    assert_true(takes_tile(pto_valid(tile, 4, 0), 0));
     assert_refused(takes_tile((pto_tile){0}, 0), TYPE, "no valid");
 }
 

@@ -288,7 +288,7 @@ TEST(column_reductions_ask_for_the_scratch_that_is_used)
         if (set == SET_A2A3)
             rig_expect_fault(FAULT_SCRATCH, "needs 512");
         TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, f32_tile(1, 120));
-        TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, f32_tile(1, 128));
+        TCOLARGMAX(PTO_TILE(PTO_VEC, PTO_U32, 1, 128), src, pto_valid(f32_tile(1, 128), 9, 128));
     }
 }
 

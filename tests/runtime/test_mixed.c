@@ -186,6 +186,31 @@ TEST(tiles_go_to_the_cube_and_back_through_rings)
                                                  .on_chip = way / 2 == 2}));
 }
 
+/* The vector cores hand the cube three rows each, in tiles that have room for eight. */
+PTO_KERNEL(push_few_rows, PTO_MIXED, (pto_tensor, ring), (pto_tensor, x))
+{
+    pto_fifo fifo = {PTO_VECTOR_TO_CUBE, .slots = 1, .slot_bytes = 6 * SIDE * sizeof(float),
+                     .ring = ring.data};
+    pto_auto_sync();
+    if (pto_is_cube()) {
+        pto_tile whole = PTO_TILE(PTO_MAT, PTO_F32, 16, SIDE, .valid = {6, SIDE});
+        TPOP(fifo, whole, PTO_SPLIT_ROWS);
+        return;
+    }
+    pto_tile half = PTO_TILE(PTO_VEC, PTO_F32, 8, 2 * SIDE, .valid = {3, SIDE});
+    TLOAD(half, pto_window(x, 3 * get_subblockid(), 0, 3, SIDE));
+    TPUSH(fifo, half, PTO_SPLIT_ROWS);
+}
+
+TEST(a_slot_in_global_memory_holds_the_valid_region_without_gaps)
+{
+    ON_BOTH_DEVICES (device) {
+        pto_tensor ring = new_undefined_tensor(PTO_F32, 6, SIDE), x = small_integers(6);
+        assert_clean(RUN_KERNEL(push_few_rows, 1, ring, x));
+        assert_memory_equal(tensor_data(ring), tensor_data(x), 6 * SIDE * sizeof(float));
+    }
+}
+
 TEST(a_ring_on_chip_needs_its_device_and_its_tfree)
 {
     struct plan plan = {.split = PTO_SPLIT_ROWS, .slots = 2, .forgets_to_free = true};
