@@ -94,7 +94,8 @@ static enum exit_status run(char **operands, GError **error)
 {
     struct run_options options = {
         .machine.timing_only = timing_only, .save = true, .explain = true};
-    if (!read_machine_options(&options.machine, error))
+    if (!read_machine_options(&options.machine, error) ||
+        !outputs_differ(trace_path, view_options.timeline_path, view_options.report_path, error))
         return STATUS_BAD_INPUT;
     if (under_gdb) {
         options.machine.threads = 1;

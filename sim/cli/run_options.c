@@ -38,3 +38,13 @@ bool read_machine_options(struct machine_options *options, GError **error)
     }
     return true;
 }
+
+bool outputs_differ(const char *first, const char *second, const char *third, GError **error)
+{
+    const char *paths[] = {first, second, third};
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (paths[i] && !g_hash_table_add(seen, g_canonicalize_filename(paths[i], NULL)))
+            return file_fail(error, paths[i], "two options name this file");
+    return true;
+}

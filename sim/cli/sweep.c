@@ -196,7 +196,8 @@ static enum exit_status run(char **operands, GError **error)
     g_auto(sweep_plan) sweep;
     sweep_init(&sweep, operands[0]);
     struct output *csv = NULL, *report = NULL;
-    if (!read_plan(&sweep, error) || !open_file(&sweep, csv_path, &csv, error) ||
+    if (!read_plan(&sweep, error) || !outputs_differ(csv_path, report_path, NULL, error) ||
+        !open_file(&sweep, csv_path, &csv, error) ||
         !open_file(&sweep, report_path, &report, error) || !run_points(&sweep, error)) {
         output_abandon(csv);
         output_abandon(report);

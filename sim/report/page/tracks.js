@@ -113,9 +113,11 @@ export function findSlice({ site, execution }, preferred) {
         slice.lane === execution.lane &&
         (!execution.position || slice.position === execution.position)
       : sites.has(slice.site);
-  for (const core of [...preferred, ...cores]) {
-    const found = core.tracks.flatMap((track) => track.slices.find(matches) ?? []);
-    if (found.length) return found.sort((a, b) => a.kind - b.kind)[0];
+  // An instruction's own waits are on its line too, and come before it.
+  const isInstruction = run.lines.some((line) => sites.has(line.site));
+  for (const { slices } of [...preferred, ...cores].flatMap((core) => core.tracks)) {
+    const found = slices.find((slice) => (slice.kind === WORK || !isInstruction) && matches(slice));
+    if (found) return found;
   }
   return undefined;
 }
