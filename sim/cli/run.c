@@ -148,7 +148,7 @@ static const GOptionEntry options[] = {
     {"text-timeline", 0, 0, G_OPTION_ARG_NONE, &view_options.text_timeline,
      "Draw one block's pipes over time", NULL},
     {"focus", 0, 0, G_OPTION_ARG_FILENAME, &view_options.focus,
-     "The block that those two follow; the default is 0", "BLOCK"},
+     "The block that the report and the text timeline follow", "BLOCK"},
     {"timing-only", 0, 0, G_OPTION_ARG_NONE, &timing_only,
      "Give the same cycles sooner, without values", NULL},
     {"gdb", 0, 0, G_OPTION_ARG_NONE, &wants_gdb, "Run in gdb, and stop at the first fault", NULL},

@@ -11,10 +11,6 @@ extern const GOptionEntry machine_option_entries[];
 /* What those options and the environment ask for. */
 bool read_machine_options(struct machine_options *options, GError **error);
 
-
-/* Accepts a NULL text, and then changes nothing. */
-bool read_count_option(const char *option, const char *text, int most, int *count, GError **error);
-
 /* Refuses a file that two options name. Any of the three paths may be NULL. */
 bool outputs_differ(const char *first, const char *second, const char *third, GError **error);
 

@@ -47,9 +47,9 @@ TEST(a_tile_can_be_stepped)
     assert_int_equal(selected_line(), LINE_TADDS);
     assert_value(FIRST_VALUES, "2,3.5");
     assert_shows(".tile.written", "valid 3×64 · 192 changed");
-    /* Six columns are shown, and the last row is outside the valid region. */
-    assert_value("$$('.written td.changed').length", "18");
-    assert_value("$$('.written td.undefined.outside').length", "6");
+    /* Five columns are shown, and the last row is outside the valid region. */
+    assert_value("$$('.written td.changed').length", "15");
+    assert_value("$$('.written td.undefined.outside').length", "5");
     browser_click("#step-on");
     assert_value(FIRST_VALUES, "3.5,33.12");
     browser_click("#step-back");

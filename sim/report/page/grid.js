@@ -5,7 +5,7 @@ import { freshPen, hatching, ink } from "./theme.js";
 
 /** @typedef {{rows: number, cols: number, at: (row: number, col: number) => number | bigint | undefined}} Grid */
 
-const [WINDOW_ROWS, WINDOW_COLS, PICTURE_WIDTH] = [8, 6, 352];
+const [WINDOW_ROWS, WINDOW_COLS, PICTURE_WIDTH] = [8, 5, 312];
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => ArrayLike<number | bigint>>} */
 const ARRAY_TYPES = {

@@ -31,7 +31,7 @@ import {
  *   x: (cycle: number) => number, hatch: string | CanvasPattern}} Easel
  */
 
-const MOST_ARROWS = 100;
+const [MOST_ARROWS, CROWD_PIXELS] = [100, 3];
 
 /** Fills a span, no narrower than a pixel, and returns what can be seen of it.
  * @param {Easel} easel @param {{start: number, end: number}} span
@@ -84,34 +84,71 @@ function paintOverview(easel, { top, height }, track) {
     if (end > first && end <= last) return;
     const span = { start: end > last ? Math.max(start, last) : start, end };
     if (span.end > easel.scene.start && span.start < easel.scene.end)
-      paintSpan(easel, span, top + height - 7 - busy * (height - 10), busy * (height - 10));
+      easel.pen.fillRect(
+        easel.x(span.start),
+        top + height - 7,
+        easel.x(span.end) - easel.x(span.start),
+        -busy * (height - 10),
+      );
   });
   easel.pen.globalAlpha = 1;
+}
+
+/** With several slices to a pixel, a bar's height is the share of its time that the pipe is busy.
+ * @param {Easel} easel @param {Band} band @param {import("./tracks.js").Slice[]} slices */
+function paintCrowd({ pen, x, width }, { top, height }, slices) {
+  const busy = new Float32Array(Math.ceil(width / CROWD_PIXELS));
+  for (const { kind, start, end } of slices) {
+    const [from, to] = [
+      Math.max(x(start), 0) / CROWD_PIXELS,
+      Math.min(x(end), width) / CROWD_PIXELS,
+    ];
+    for (let bar = Math.floor(from); kind === WORK && bar < to; bar++)
+      busy[bar] += Math.min(to, bar + 1) - Math.max(from, bar);
+  }
+  pen.fillStyle = ink(slices[0].track.pipe);
+  busy.forEach((share, bar) =>
+    pen.fillRect(bar * CROWD_PIXELS, top + height - 7, CROWD_PIXELS, -share * (height - 10)),
+  );
+}
+
+/** @param {Easel} easel @param {Band} band @param {import("./tracks.js").Slice[]} slices */
+function paintSlices(easel, band, slices) {
+  const { pen, scene } = easel;
+  const [top, height] = [band.top + 3, band.height - 10];
+  const standsOut = run.sites.map((_, site) => scene.site < 0 || onSameLine(site, scene.site));
+  for (const slice of slices) {
+    // Sets, and waits that cost nothing, are drawn only for the picked line.
+    const isMark = slice.kind !== WORK && slice.start === slice.end;
+    if (isMark && (scene.site < 0 || !standsOut[slice.site])) continue;
+    pen.globalAlpha = standsOut[slice.site] ? 1 : 0.4;
+    pen.fillStyle =
+      slice.kind === WORK ? ink(slice.track.pipe) : isMark ? ink("text") : easel.hatch;
+    const room = paintSpan(easel, slice, top, height);
+    pen.globalAlpha = 1;
+    if (slice.kind === WORK)
+      paintLabel(
+        easel,
+        sliceName(slice),
+        room,
+        top + height / 2,
+        standsOut[slice.site] ? "on-pipe" : "text",
+      );
+  }
 }
 
 /** @param {Easel} easel @param {Band} band @param {import("./tracks.js").Track} track */
 function paintTrack(easel, band, track) {
   const { pen, scene, x } = easel;
-  const [top, height] = [band.top + 3, band.height - 10];
-  const standsOut = run.sites.map((_, site) => scene.site < 0 || onSameLine(site, scene.site));
-  const paintedTo = [-Infinity, -Infinity, -Infinity, -Infinity];
-  for (const slice of visible(scene, track.slices)) {
-    const style = Number(slice.kind === WORK) + 2 * Number(standsOut[slice.site]);
-    const isMark = slice.kind !== WORK && slice.start === slice.end;
-    if (x(slice.end) < paintedTo[style] || (isMark && (scene.site < 0 || style < 2))) continue;
-    paintedTo[style] = Math.floor(x(slice.end)) + 1;
-    pen.globalAlpha = standsOut[slice.site] ? 1 : 0.4;
-    pen.fillStyle = slice.kind === WORK ? ink(track.pipe) : isMark ? ink("text") : easel.hatch;
-    const room = paintSpan(easel, slice, top, height);
-    pen.globalAlpha = 1;
-    if (slice.kind === WORK)
-      paintLabel(easel, sliceName(slice), room, top + height / 2, style > 1 ? "on-pipe" : "text");
-  }
+  const slices = visible(scene, track.slices);
+  const pixels = slices.length && x(slices[slices.length - 1].end) - x(slices[0].start);
+  const isCrowded = slices.length > Math.max(1.5 * Math.min(pixels, easel.width), 200);
+  (isCrowded ? paintCrowd : paintSlices)(easel, band, slices);
   if (track.core.isPartial) paintOverview(easel, band, track);
   pen.fillStyle = ink("text");
   for (const [start, end] of track.path)
     if (end > scene.start && start < scene.end)
-      pen.fillRect(x(start), top + height + 1, x(end) - x(start), 3);
+      pen.fillRect(x(start), band.top + band.height - 6, x(end) - x(start), 3);
 }
 
 /** @param {Easel} easel @param {Band} band
@@ -177,10 +214,14 @@ function paintArrows({ pen, scene, x }, bands) {
     }
 }
 
+/** An instruction may start before its slice, while the one before it is still under way.
+ * @param {import("./tracks.js").Slice} slice */
+const trueStart = ({ kind, start, end, rest }) => (kind === WORK ? end - rest[0] : start);
+
 /** @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice */
 function paintOutline({ pen, x, scene }, band, slice) {
   if (!band) return;
-  const [left, right] = [x(slice.start), x(slice.end)];
+  const [left, right] = [x(trueStart(slice)), x(slice.end)];
   pen.strokeStyle = ink(scene.sides.includes(slice) ? "bad" : "text");
   pen.lineWidth = 3;
   pen.strokeRect(left - 1, band.top + 2, right - left + 1, band.height - 8);
@@ -191,7 +232,10 @@ function paintOutline({ pen, x, scene }, band, slice) {
  * @param {number} side */
 function paintSide({ pen, x }, band, slice, side) {
   if (!band) return;
-  const [middle, level] = [x((slice.start + slice.end) / 2), band.top + (side ? band.height : -4)];
+  const [middle, level] = [
+    x((trueStart(slice) + slice.end) / 2),
+    band.top + (side ? band.height : -4),
+  ];
   pen.fillStyle = ink("bad");
   pen.beginPath();
   pen.arc(middle, level, 10, 0, 2 * Math.PI);

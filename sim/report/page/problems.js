@@ -1,6 +1,6 @@
 // Diagnostics, and pictures of wrong outputs.
-import { run } from "./data.js";
-import { byId, counted, html, svg, whole } from "./dom.js";
+import { placeOf, run } from "./data.js";
+import { byId, counted, fill, html, svg, whole } from "./dom.js";
 import { onSelection, selectSide, selection, sideBadge, siteLink } from "./selection.js";
 
 /** @param {import("./data.js").Diagnostic} diagnostic */
@@ -32,7 +32,7 @@ function diagnosticCard(diagnostic) {
     detail && html("pre", {}, detail),
     mend && html("p", {}, html("b", {}, "To mend it: "), mend),
   );
-  const mark = () => card.classList.toggle("current", selection.diagnostic === diagnostic);
+  const mark = () => (card.hidden = selection.diagnostic !== diagnostic);
   onSelection(mark);
   mark();
   return card;
@@ -88,7 +88,7 @@ function mismatchPicture({ rows, cols, cellRows, cellCols, wrong }) {
 function mismatchCard({ name, shape, elements, mismatches, unwritten, text, map }) {
   return html(
     "article",
-    { class: "problem error current" },
+    { class: "problem error" },
     html("h3", {}, `mismatch in ${name}`, html("small", {}, ` ${shape}`)),
     html(
       "p",
@@ -103,7 +103,28 @@ function mismatchCard({ name, shape, elements, mismatches, unwritten, text, map 
   );
 }
 
+/** One is shown at a time, so that the timeline stays near it. */
+function offerDiagnostics() {
+  const list = byId("diagnostic");
+  list.hidden = run.diagnostics.length < 2;
+  fill(
+    list,
+    run.diagnostics.map(({ code, parties }, value) => {
+      const places = parties
+        .flatMap(({ site }) => (site >= 0 ? [placeOf(site)] : []))
+        .join(" and ");
+      return html(
+        "option",
+        { value },
+        `${value + 1} of ${run.diagnosticCount}: ${code}, ${places}`,
+      );
+    }),
+  );
+  list.addEventListener("change", () => selectSide(run.diagnostics[list.value], 0));
+}
+
 export function showProblems() {
+  offerDiagnostics();
   const leftOut = run.diagnosticCount - run.diagnostics.length;
   const cards = [
     ...run.diagnostics.map(diagnosticCard),

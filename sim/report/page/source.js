@@ -1,6 +1,6 @@
 // The kernel's source, with each line's cycles and stalls.
 import { run } from "./data.js";
-import { brief, byId, counted, fill, html, onKeys, percent, whole } from "./dom.js";
+import { brief, byId, clamp, counted, fill, html, onKeys, percent, whole } from "./dom.js";
 import { onSelection, select, selection, sideBadge, siteLink } from "./selection.js";
 
 /**
@@ -71,6 +71,17 @@ function costCell(value, most, colour) {
   );
 }
 
+/** @param {(Node | string)[]} pieces */
+function codeCell(pieces) {
+  const cell = html("code", {}, ...pieces);
+  const first = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode();
+  const spaces = first?.nodeValue?.search(/[^ ]|$/) ?? 0;
+  if (first) first.nodeValue = first.nodeValue?.slice(spaces) ?? "";
+  cell.prepend(html("span", { class: "indent" }, " ".repeat(spaces)));
+  cell.style.setProperty("--indent", `${Math.min(spaces / 2, 20) + 3}ch`);
+  return cell;
+}
+
 /** @param {number} number @param {(Node | string)[]} code @param {ActiveLine | undefined} active
  * @param {number} most */
 function sourceRow(number, code, active, most) {
@@ -80,7 +91,7 @@ function sourceRow(number, code, active, most) {
     costCell(active?.cycles ?? 0, most, active?.pipe ?? "S"),
     costCell(active?.stalled ?? 0, most, "faint"),
     html("span", { class: "number" }, String(number)),
-    html("code", { style: `--indent: ${String(code[0] ?? "").search(/\S|$/)}ch` }, ...code),
+    codeCell(code),
   );
   if (!active) return row;
   active.row = row;
@@ -145,8 +156,9 @@ function describeLine(line) {
 /** Scrolls the source alone, never the page. @param {HTMLElement} row */
 function revealRow(row) {
   const pane = byId("code");
-  const top = row.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-  if (top < 40 || top > pane.clientHeight - 40) pane.scrollTop += top - pane.clientHeight / 3;
+  const { top, height } = pane.getBoundingClientRect();
+  const depth = row.getBoundingClientRect().top - top;
+  if (depth < 40 || depth > height - 40) pane.scrollTop += depth - height / 2;
 }
 
 function markSelectedLine() {
@@ -154,7 +166,8 @@ function markSelectedLine() {
   pane.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
   for (const badge of pane.querySelectorAll(".side")) badge.remove();
   selection.diagnostic?.parties.forEach(({ site }, side) => {
-    if (site >= 0) activeLineOf(site).row?.querySelector(".number")?.prepend(sideBadge(side));
+    if (site >= 0)
+      activeLineOf(site).row?.querySelector(".number")?.lastChild?.before(sideBadge(side));
   });
   const line = selection.pick.site >= 0 ? activeLineOf(selection.pick.site) : undefined;
   fill(byId("line-facts"), line ? describeLine(line) : ["Pick a line to find it in the timeline."]);
@@ -169,7 +182,15 @@ function moveLine(direction) {
   rows[rows.findIndex((row) => row.hasAttribute("aria-selected")) + direction]?.click();
 }
 
+/** The pane ends where the window does, so that any line can be brought into sight. */
+function fitSourcePane() {
+  const top = byId("source").getBoundingClientRect().top;
+  byId("source").style.setProperty("--top", `${clamp(top, 8, innerHeight / 2)}px`);
+}
+
 export function showSource() {
+  addEventListener("scroll", fitSourcePane);
+  fitSourcePane();
   gatherLines();
   const lines = activeLines.flatMap((file) => [...file.values()]);
   const most = lines.reduce((most, line) => Math.max(most, line.cycles, line.stalled), 1);

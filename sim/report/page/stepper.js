@@ -35,7 +35,10 @@ function followPick() {
   const exact =
     execution?.launch === 0 && execution.block === run.focus.block
       ? steps.findIndex(
-          (step) => step.lane === execution.lane && step.position === execution.position,
+          (step) =>
+            step.site === site &&
+            step.lane === execution.lane &&
+            step.position === execution.position,
         )
       : -1;
   const found =

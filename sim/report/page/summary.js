@@ -21,7 +21,14 @@ function verdict() {
 
 function timeCard() {
   const instructions = counted(run.instructions, "instruction");
-  if (run.stopped) return statistic("Time", "Stopped", "The fault ended the run early.");
+  if (run.stopped)
+    return statistic(
+      "Time",
+      "Stopped",
+      run.timeline.slices
+        ? "The fault ended the run early."
+        : "The fault came before anything was timed, so there is no timeline.",
+    );
   return statistic(
     "Time",
     `${whole(run.cycles)} cycles`,

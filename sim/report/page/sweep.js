@@ -127,11 +127,7 @@ function showPlot() {
     );
   if (timed.length)
     plot.append(
-      svg(
-        "text",
-        { class: "label", x: x(timed[0]), y: y(timed[0].timeUs) + 22, "text-anchor": "middle" },
-        "best",
-      ),
+      svg("text", { class: "label", x: x(timed[0]) + 12, y: y(timed[0].timeUs) + 5 }, "best"),
     );
   fill(byId("plot"), [plot]);
   showKey(by, lines.flat().length < timed.length);
@@ -172,7 +168,7 @@ function rankingRow(point, rank) {
     point.problem &&
       html(
         "td",
-        { class: "failed", colspan: 4 },
+        { class: "failed", colspan: 3 },
         html("b", {}, point.problem),
         ` ${point.message}`,
       ),

@@ -102,6 +102,11 @@ function showCores(wanted) {
     "--row",
     `${(100 * (cores.indexOf(wanted[0]) + 0.5)) / cores.length}%`,
   );
+  const onPath = cores.filter((core) => core.tracks.some((track) => track.path.length));
+  byId("path-key").hidden = onPath.length === 0;
+  byId("path-place").textContent = onPath.some((core) => shownCores.includes(core))
+    ? ""
+    : `, on ${onPath[0]?.title}`;
   layOutBands();
   paintSoon();
 }
@@ -314,7 +319,6 @@ export function showTimeline() {
     byId("core"),
     cores.map((core, value) => html("option", { value }, core.title)),
   );
-  byId("path-key").hidden = !run.explanation?.path.length;
   showCores([cores.find((core) => core.inFocus) ?? cores[0]]);
   showFirstInstructions();
   noteWhatIsLeftOut();
