@@ -66,10 +66,9 @@ function eachElement(grid, visit) {
  * @param {HTMLCanvasElement} canvas @param {Grid} grid @param {import("./data.js").StepTile} valid */
 function paintGrid(canvas, grid, valid) {
   const wide = Math.min(PICTURE_WIDTH / grid.cols, 22);
-  const tall = Math.min(Math.max(wide, 6), 72 / grid.rows);
-  const pen = freshPen(canvas, Math.max(tall * grid.rows, 8), wide * grid.cols);
+  const tall = Math.min(Math.max(wide, 6, 18 / grid.rows), 72 / grid.rows);
+  const pen = freshPen(canvas, tall * grid.rows, wide * grid.cols);
   canvas.style.width = `${wide * grid.cols}px`;
-  pen.scale(1, Math.max(8 / (tall * grid.rows), 1));
   const hatch = hatching(pen, ink("muted"));
   let most = Number.MIN_VALUE;
   eachElement(grid, (row, col) => {

@@ -1,5 +1,5 @@
 // What charts share.
-import { svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 
 export const PLOT = { width: 760, height: 360, left: 70, right: 740, top: 20, bottom: 310 };
 
@@ -53,4 +53,9 @@ export function plotMarker(series, x, y, tip) {
     },
     tip,
   );
+}
+
+/** @param {number} series @param {string} meaning */
+export function keyEntry(series, meaning) {
+  return html("span", {}, svg("svg", { width: 16, height: 16 }, plotMarker(series, 8, 8)), meaning);
 }

@@ -1,7 +1,7 @@
 // The kernel's speed against what memory and arithmetic allow.
 import { run } from "./data.js";
-import { brief, byId, percent, rough, svg } from "./dom.js";
-import { PLOT, plotFrame, plotMarker, seriesStyle } from "./plot.js";
+import { brief, byId, html, percent, rough, svg } from "./dom.js";
+import { PLOT, keyEntry, plotFrame, plotMarker, seriesStyle } from "./plot.js";
 
 /** A logarithmic scale that holds the values.
  * @param {number[]} values @param {number} from @param {number} to */
@@ -15,6 +15,15 @@ function decadeScale(values, from, to) {
   for (let power = low; power <= high; power++)
     ticks.push([place(10 ** power), power < 0 ? rough(10 ** power) : brief(10 ** power)]);
   return { place, ticks, least: 10 ** low };
+}
+
+/** @param {number} speed @param {number} limit @param {number} peak */
+function roofMeaning(speed, limit, peak) {
+  if (speed < 0.6 * limit)
+    return "So something else holds it back: waiting, start-up costs or idle cores.";
+  return limit < peak
+    ? "That is a slope, so moving fewer bytes would lift it."
+    : "That is the roof, so only less work would make it much faster.";
 }
 
 export function showRoofline() {
@@ -60,12 +69,6 @@ export function showRoofline() {
         `${name}: ${rough((rate * run.clockMhz) / 1e6)} TB/s`,
       ),
       plotMarker(index, at[0], at[1]),
-      plotMarker(index, PLOT.right - 250, PLOT.bottom - 44 + 22 * index),
-      svg(
-        "text",
-        { class: "label", x: PLOT.right - 236, y: PLOT.bottom - 40 + 22 * index },
-        `this kernel, by the bytes ${name} moves`,
-      ),
     );
   });
   plot.append(
@@ -84,9 +87,9 @@ export function showRoofline() {
   byId("roofline").hidden = false;
   byId("roofline-note").textContent =
     `A mark cannot rise above the roof, or above the slope of its colour. This kernel reaches ` +
-    `${percent(speed / limit)} of the nearest limit. ` +
-    (limit < roof.peak
-      ? "That is a slope, so moving fewer bytes would lift the limit."
-      : "That is the flat roof, so only fewer operations would lift the limit.");
-  byId("roofline").append(plot);
+    `${percent(speed / limit)} of the nearest limit. ${roofMeaning(speed, limit, roof.peak)}`;
+  const key = levels.map(({ name }, index) =>
+    keyEntry(index, `this kernel, by the bytes that ${name} moves`),
+  );
+  byId("roofline").append(plot, html("p", { class: "key" }, ...key));
 }

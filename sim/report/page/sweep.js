@@ -11,7 +11,7 @@ import {
   svg,
   whole,
 } from "./dom.js";
-import { PLOT, plotFrame, plotMarker, seriesStyle } from "./plot.js";
+import { PLOT, keyEntry, plotFrame, plotMarker, seriesStyle } from "./plot.js";
 import { startTheme } from "./theme.js";
 
 /**
@@ -137,16 +137,7 @@ function showPlot() {
 function showKey(by, hasSlower) {
   const { name, values = [] } = sweep.axes[by] ?? {};
   fill(byId("key"), [
-    ...values
-      .slice(0, MOST_KEYS)
-      .map((value, series) =>
-        html(
-          "span",
-          {},
-          svg("svg", { width: 16, height: 16 }, plotMarker(series, 8, 8)),
-          `${name}=${value}`,
-        ),
-      ),
+    ...values.slice(0, MOST_KEYS).map((value, series) => keyEntry(series, `${name}=${value}`)),
     hasSlower && html("span", {}, "Lines join the fastest points over the other settings."),
     failed.length > 0 && html("span", {}, "✕ a point here failed"),
   ]);

@@ -75,15 +75,13 @@ export const cores = jsonIn("bulk").map(readCore);
 for (const [track, ...span] of run.explanation?.path ?? [])
   tracksByNumber.get(track)?.path.push(span);
 
-/** What the timeline covers. A lone launch's wait to start is left out. */
+/** What the timeline covers: from the first block's start, and not from its launch. */
 export const extent = (() => {
-  const spans = [
-    run.timeline,
-    ...(run.tasks.length > 1 ? run.tasks : []),
-    ...cores.flatMap((core) => core.blocks.slice(0, 1)),
-  ];
-  const start = spans.reduce((least, span) => Math.min(least, span.start), Infinity);
-  return { start, end: spans.reduce((most, span) => Math.max(most, span.end), start + 1) };
+  const start = Math.min(
+    run.timeline.start,
+    ...cores.map((core) => core.blocks[0]?.start ?? Infinity),
+  );
+  return { start, end: Math.max(run.timeline.end, start + 1) };
 })();
 
 /** @param {Core} core */
