@@ -118,6 +118,14 @@ static bool names_file(const struct yaml_node *node, const char *path)
     return yaml_path(node, &named, NULL) && same_file(named, path);
 }
 
+static bool is_device_file(const struct case_file *spec, const char *path)
+{
+    const struct yaml_node *own = yaml_find(spec->tree->root, "device");
+    return (own && is_path(own->text) && names_file(own, path)) ||
+           (spec->chosen_device && is_path(spec->chosen_device) &&
+            same_file(spec->chosen_device, path));
+}
+
 /* The first `saves` arguments count with the files that they write. */
 static bool uses_file(const struct case_file *spec, const char *path, guint saves)
 {
@@ -132,7 +140,8 @@ static bool uses_file(const struct case_file *spec, const char *path, guint save
         if (case_launch_at(spec, i)->source != seen &&
             names_file(case_launch_at(spec, i)->source, path))
             return true;
-    return same_file(spec->path, path) || names_file(spec->reference_source, path);
+    return same_file(spec->path, path) || names_file(spec->reference_source, path) ||
+           is_device_file(spec, path);
 }
 
 bool case_may_write(const struct case_file *spec, const char *path, GError **error)
@@ -180,6 +189,7 @@ struct case_file *case_from_yaml(struct yaml_tree *tree, const struct case_overr
     *spec = (struct case_file){.path = g_strdup(tree->root->file),
                                .folder = g_path_get_dirname(tree->root->file),
                                .tree = tree,
+                               .chosen_device = g_strdup(overrides->device),
                                .defines = g_ptr_array_new_null_terminated(1, g_free, true),
                                .arguments = g_array_new(false, false, sizeof(struct case_argument)),
                                .launches = g_array_new(false, false, sizeof(struct case_launch)),
@@ -214,6 +224,7 @@ void case_free(struct case_file *spec)
     g_ptr_array_unref(spec->defines);
     g_clear_pointer(&spec->device, device_free);
     yaml_tree_free(spec->tree);
+    g_free(spec->chosen_device);
     g_free(spec->trace);
     g_free(spec->folder);
     g_free(spec->path);

@@ -53,8 +53,9 @@ struct case_file {
     char *path, *folder;
     struct yaml_tree *tree;
     struct device *device;
-    GPtrArray *defines; /* NAME=VALUE, ending with NULL */
-    guint own_defines;  /* the first so many are in the file */
+    char *chosen_device; /* in place of the case's own, or NULL */
+    GPtrArray *defines;  /* NAME=VALUE, ending with NULL */
+    guint own_defines;   /* the first so many are in the file */
     GArray *arguments, *launches;
     int streams;
     /* Either may be NULL; with neither, the case has no reference. */

@@ -153,6 +153,16 @@ TEST(run_of_racing_blocks_is_the_same_on_any_number_of_threads)
         assert_string_equal(run_json("--threads=4")->out, alone);
 }
 
+TEST(a_trace_does_not_overwrite_the_device_file)
+{
+    enter_sample();
+    write_text("chip.yaml", "base: a5");
+    assert_refused(run_json("--device=chip.yaml", "--trace=./chip.yaml"), "is not overwritten");
+    write_case("golden: want.bin", "device: chip.yaml");
+    assert_refused(run_json("--trace=chip.yaml"), "is not overwritten");
+    assert_string_equal(read_text("chip.yaml"), "base: a5");
+}
+
 TEST(run_options_replace_the_cases_own)
 {
     enter_sample();
