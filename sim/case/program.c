@@ -113,9 +113,8 @@ static bool load_kernels(struct loader *loader, GError **error)
         const struct library *library = load_named(loader, launch->source, FOR_KERNEL, error);
         if (!library || !(bound->kernel = choose_kernel(launch, library->kernels, error)))
             return false;
-        int64_t cores =
-            bound->kernel->kind == PTO_VECTOR ? device->vector_cores : device->cube_cores;
-        bound->blocks = launch->blocks == ALL_BLOCKS ? MAX(cores, 1) : launch->blocks;
+        int64_t seats = device_seats(device, bound->kernel->kind);
+        bound->blocks = launch->blocks == ALL_BLOCKS ? MAX(seats, 1) : launch->blocks;
     }
     return true;
 }

@@ -173,3 +173,10 @@ void device_describe(GString *text, const struct device *device)
     yaml_append_string(g_string_append(text, "\ndescription: "), device->description);
     keys_describe(g_string_append_c(text, '\n'), device_keys, device);
 }
+
+int64_t device_seats(const struct device *device, pto_kernel_kind kind)
+{
+    if (kind == PTO_MIXED)
+        return MIN(device->cube_cores, device->vector_cores / 2);
+    return kind == PTO_CUBE ? device->cube_cores : device->vector_cores;
+}

@@ -7,8 +7,8 @@
 
 #include <glib.h>
 
-/* What becomes of two instructions on one pipe that touch the same bytes with no barrier between.
- */
+/* What becomes of two instructions on one pipe that touch the same bytes with no
+ * barrier between. */
 enum pipe_order { PIPE_ORDERED, PIPE_UNORDERED, PIPE_DOUBTFUL };
 
 struct sync_rules {
@@ -40,6 +40,9 @@ struct device {
  * is NULL, is "key=value" with dots in a nested key. */
 struct device *device_load(const char *name, const char *const *settings, GError **error);
 void device_free(struct device *device);
+
+/* How many blocks of a kind run at once. */
+int64_t device_seats(const struct device *device, pto_kernel_kind kind);
 
 /* The built-in devices, in order; ends with NULL. Free it with g_strfreev. */
 char **device_names(void);

@@ -125,9 +125,7 @@ void machine_launch(struct machine *machine, const struct launch_request *reques
     launch->number = machine->launched++;
     launch->request = *request;
     launch->kind = request->kernel->kind;
-    launch->seats = launch->kind == PTO_VECTOR ? device->vector_cores
-                    : launch->kind == PTO_CUBE ? device->cube_cores
-                                               : MIN(device->cube_cores, device->vector_cores / 2);
+    launch->seats = device_seats(device, launch->kind);
     launch->blocks = g_ptr_array_new();
     g_mutex_init(&launch->lock);
     launch->timed = timing_open_launch(machine->timing, launch->kind, request->blocks,

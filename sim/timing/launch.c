@@ -1,15 +1,8 @@
 /* Launches, and which block runs on which core. */
 #include "sim/timing/model.h"
 
-static int64_t block_places(const struct device *device, pto_kernel_kind kind)
-{
-    if (kind == PTO_MIXED)
-        return MIN(device->cube_cores, device->vector_cores / 2);
-    return kind == PTO_CUBE ? device->cube_cores : device->vector_cores;
-}
-
-/* The id of a block's core, if the block is in the given one of the device's places for its kind.
- */
+/* The id of a block's core, if the block is in the given one of the device's places for
+ * its kind. */
 static int core_id(const struct device *device, pto_kernel_kind kind, int place, int core)
 {
     if (core_is_cube(kind, core))
@@ -21,7 +14,7 @@ static double launch_cycles(const struct device *device, pto_kernel_kind kind, i
 {
     const struct launch_figures *launch = &device->figures.launch;
     double core_us = kind == PTO_VECTOR ? launch->vector_core_us : launch->cube_core_us;
-    double cores = (double)MIN(blocks, block_places(device, kind));
+    double cores = (double)MIN(blocks, device_seats(device, kind));
     return in_ticks(cycles_of_us(device, launch->start_us + cores * core_us));
 }
 
@@ -103,7 +96,7 @@ static void start_block(struct timed_launch *launch, int place)
 static bool dispatch(struct timed_launch *launch)
 {
     const struct timing *timing = launch->timing;
-    int64_t places = block_places(timing->device, launch->kind);
+    int64_t places = device_seats(timing->device, launch->kind);
     for (int place = 0; place < places && launch->started_blocks < launch->blocks; place++) {
         if (!place_is_free(timing, launch->kind, place))
             continue;

@@ -163,6 +163,14 @@ TEST(a_trace_does_not_overwrite_the_device_file)
     assert_string_equal(read_text("chip.yaml"), "base: a5");
 }
 
+TEST(all_blocks_of_a_mixed_kernel_run_at_once)
+{
+    enter_new_folder();
+    write_text("k.c", "#include <ptosim/kernel.h>\nPTO_KERNEL(meet, PTO_MIXED) { SYNCALL(); }\n");
+    write_text("case.yaml", "source: k.c\nblocks: all\n");
+    assert_contains(assert_status(ptosim("run", ".", "--set=vector_cores=6"), 0)->out, " 3 blocks");
+}
+
 TEST(run_options_replace_the_cases_own)
 {
     enter_sample();
