@@ -12,8 +12,8 @@
  *     void copy_rows(const struct view *to, const struct view *from) PER_LEVEL(copy_rows); */
 #define PER_LEVEL(name) __asm__(#name "_" LEVEL_TEXT(SIMD_LEVEL))
 
-/* For other files: the address of the chosen level's `name`, as in AT_LEVEL(copy_rows)(to, from).
- */
+/* For other files: the address of the chosen level's `name`, as in
+ * AT_LEVEL(copy_rows)(to, from). */
 #define AT_LEVEL(name) \
     ({ \
         BUILT_LEVELS(LEVEL_DECLARE, name) \

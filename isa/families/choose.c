@@ -1,5 +1,5 @@
-/* Instructions that take each element from one of two sources. Only the one taken need be defined.
- */
+/* Instructions that take each element from one of two sources. Only the one taken need
+ * be defined. */
 #include "isa/simd/partial.h"
 #include "isa/simd/predicate.h"
 

@@ -163,15 +163,13 @@ INSTRUCTION(
         "An index counts elements through src's whole storage. It has 32 bits, or on a5 16 for "
         "narrower data. a2a3 needs tmp, 4 bytes for each element of dst, only for 16-bit "
         "data. " PATTERNS "PTO_AXIS_ROW, the default, keeps columns and packs them into dst with "
-        "no gaps between rows; "
-        "PTO_AXIS_COL keeps rows. dst may have another type of the same width. The comparison is "
-        "PTO_CMP_GT, the default, or PTO_CMP_EQ, by value, with an integer k that has a sign if "
-        "src "
-        "has. A position is offset plus the element's index in src. counts[i] gets the number of "
-        "matches on a2a3, and four times that on a5. src is f32, f16 or an integer of up to 32 "
-        "bits; "
-        "a2a3 compares integers only as i32 and for equality, borrows flag 0 between V and S, and "
-        "needs tmp for a bit and 4 bytes per element and for a threshold per row.");
+        "no gaps between rows; PTO_AXIS_COL keeps rows. dst may have another type of the same "
+        "width. The comparison is PTO_CMP_GT, the default, or PTO_CMP_EQ, by value, with an "
+        "integer k that has a sign if src has. A position is offset plus the element's index in "
+        "src. counts[i] gets the number of matches on a2a3, and four times that on a5. src is "
+        "f32, f16 or an integer of up to 32 bits; a2a3 compares integers only as i32 and for "
+        "equality, borrows flag 0 between V and S, and needs tmp for a bit and 4 bytes per "
+        "element and for a threshold per row.");
 
 /* ---- TGATHERB ---- */
 

@@ -259,13 +259,10 @@ INSTRUCTION(
     .meaning =
         "Merges sorted lists of records: each four adjacent blocks of src, or two to four tiles.",
     .constraints = RECORDS
-    "They have one row. A tie goes to the earlier list. block_len counts columns, not records, and "
-    "is a multiple of 64; src has 1 to 255 groups of four blocks, and may not overlap dst. "
-    "Separate "
-    "tiles are merged into tmp, which holds them all, and dst's valid width, rounded up to 32 "
-    "bytes, "
-    "is copied from there: a short dst gives the top k, and dst may be a source. PTO_EXHAUSTED "
-    "stops "
-    "when a list that was not empty runs out, and leaves the rest of dst undefined; the kernel "
-    "then "
-    "waits for counts, the records taken from each list, and flag 0 from V to S is borrowed.");
+    "They have one row. A tie goes to the earlier list. block_len counts columns, not records, "
+    "and is a multiple of 64; src has 1 to 255 groups of four blocks, and may not overlap dst. "
+    "Separate tiles are merged into tmp, which holds them all, and dst's valid width, rounded "
+    "up to 32 bytes, is copied from there: a short dst gives the top k, and dst may be a "
+    "source. PTO_EXHAUSTED stops when a list that was not empty runs out, and leaves the rest "
+    "of dst undefined; the kernel then waits for counts, the records taken from each list, and "
+    "flag 0 from V to S is borrowed.");

@@ -144,21 +144,16 @@ INSTRUCTION(
         "in an MX format, with an exponent for each 32 values.",
     .constraints =
         "dst and src are row-major, and the kind follows dst's type unless an option names it. "
-        "From "
-        "f32, i8 takes no offset and u8 needs one; a NaN gives 0. a2a3 needs tmp, of src's size, "
-        "and "
-        "leaves src undefined. Only a5 has MX: f8e4m3 from any float, and f4e2m1 from 16 bits. "
-        "Groups "
-        "run along rows or, with PTO_AXIS_COL, down columns. With PTO_SCALE_OCP, the default, a "
-        "group's exponent is that of its greatest size less 8 (f4e2m1: 2); PTO_SCALE_NV rounds "
-        "that "
-        "size over 448 (6) up to a power of two. A NaN makes it 255. An exp of one row holds the "
-        "groups packed, as max and scaling always do: they have src's type, and get each group's "
-        "greatest size and its multiplier. In 16 bits both are bf16, cut toward zero, but "
-        "PTO_SCALE_NV keeps an f16 size. PTO_INTERLEAVE puts the exponents "
-        "of "
-        "two groups of a column side by side. exp_zz gets exp in boxes of 16 by 2, unless the mode "
-        "is PTO_STORE_ND.");
+        "From f32, i8 takes no offset and u8 needs one; a NaN gives 0. a2a3 needs tmp, of src's "
+        "size, and leaves src undefined. Only a5 has MX: f8e4m3 from any float, and f4e2m1 from "
+        "16 bits. Groups run along rows or, with PTO_AXIS_COL, down columns. With "
+        "PTO_SCALE_OCP, the default, a group's exponent is that of its greatest size less 8 "
+        "(f4e2m1: 2); PTO_SCALE_NV rounds that size over 448 (6) up to a power of two. A NaN "
+        "makes it 255. An exp of one row holds the groups packed, as max and scaling always do: "
+        "they have src's type, and get each group's greatest size and its multiplier. In 16 "
+        "bits both are bf16, cut toward zero, but PTO_SCALE_NV keeps an f16 size. "
+        "PTO_INTERLEAVE puts the exponents of two groups of a column side by side. exp_zz gets "
+        "exp in boxes of 16 by 2, unless the mode is PTO_STORE_ND.");
 
 /* On a2a3 the scalar unit fetches the two numbers of each row. */
 static bool prepare_dequantise(struct op *op, struct fault *fault)

@@ -30,8 +30,8 @@ void convert_from_f32(void *to, pto_dtype dtype, const float *from, int64_t coun
 /* ---- These work in whole vectors: see ON_CHIP_SLACK_BYTES ---- */
 
 /* Between any two types, except that the only integer pair with 64 bits in it is i32 and i64. It
- * may read and write up to a multiple of LANES elements. It can work in place if it does not widen.
- */
+ * may read and write up to a multiple of LANES elements. It can work in place if it does
+ * not widen. */
 void convert_vectors(void *to, pto_dtype to_type, const void *from, pto_dtype from_type,
                      int64_t count, struct cast cast) PER_LEVEL(convert_vectors);
 /* The same, but it puts back the bits after the run. */

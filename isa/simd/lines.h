@@ -1,6 +1,6 @@
 /* Every layout as one formula. A line is a row, or a column where columns are contiguous. Lines
- * come in bands of 16, and a fractal layout cuts each line into runs, one in each strip of boxes.
- */
+ * come in bands of 16, and a fractal layout cuts each line into runs, one in each strip
+ * of boxes. */
 #ifndef ISA_SIMD_LINES_H
 #define ISA_SIMD_LINES_H
 

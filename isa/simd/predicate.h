@@ -1,5 +1,5 @@
-/* Comparisons in any type of 8 to 64 bits, and masks as one bit for each lane, lowest lane first.
- */
+/* Comparisons in any type of 8 to 64 bits, and masks as one bit for each lane, lowest
+ * lane first. */
 #ifndef ISA_SIMD_PREDICATE_H
 #define ISA_SIMD_PREDICATE_H
 

@@ -10,8 +10,8 @@
 /* A row of results is made in chunks of this size, at every CPU level. */
 enum { CHUNK_BYTES = 64, MAX_STREAMS = 4 };
 
-/* A source. With a pitch of 0 it is the same for every row, and with a step of 0 for every chunk.
- */
+/* A source. With a pitch of 0 it is the same for every row, and with a step of 0 for
+ * every chunk. */
 struct stream {
     const uint8_t *data;
     int64_t pitch, step;

@@ -184,8 +184,8 @@ static void done(size_t index, const json_t *answer, const char *death, void *co
                                   .needed_values =
                                       json_is_true(json_object_get(answer, "needed_values")),
                                   .resumed = json_object_get(answer, "resumed")};
-    /* The line's start ends one that was cut short. A failure here only costs a later sweep time.
-     */
+    /* The line's start ends one that was cut short. A failure here only costs a later
+     * sweep time. */
     if (!point->resumed && *json_text_at(answer, "fingerprint")) {
         fputc('\n', sweeping->journal);
         json_dumpf(answer, sweeping->journal, JSON_COMPACT);

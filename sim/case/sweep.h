@@ -57,8 +57,8 @@ static inline struct axis *sweep_axis(const struct sweep *sweep, guint index)
 /* Refuses to write to a file that the case reads. */
 bool sweep_may_write(const struct sweep *sweep, const char *path, GError **error);
 
-/* It goes on from where the same sweep was interrupted, with the points whose inputs are unchanged.
- */
+/* It goes on from where the same sweep was interrupted, with the points whose inputs
+ * are unchanged. */
 bool sweep_run(struct sweep *sweep, void (*progress)(size_t done, size_t total), GError **error);
 /* Forgets what a later sweep could resume from. For when the results are safe. */
 void sweep_forget(const struct sweep *sweep);

@@ -66,8 +66,8 @@ static bool find_types(char **paths, pto_dtype *golden, pto_dtype *actual, GErro
     return true;
 }
 
-/* Both files are opened by themselves first, so that a fault is put down to the file that has it.
- */
+/* Both files are opened by themselves first, so that a fault is put down to the file that
+ * has it. */
 static bool find_shape(char **paths, const pto_dtype *dtypes, struct shape *shape, GError **error)
 {
     *shape = (struct shape){.rank = RANK_UNKNOWN};

@@ -2,15 +2,11 @@
 
 #include "sim/cli/explain.h"
 #include "sim/cli/terminal.h"
+#include "sim/record/phrases.h"
 
 #include <inttypes.h>
 
 enum { BAR_CELLS = 30, COSTLY_LINES = 5, LISTED_LAUNCHES = 10 };
-
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static void print_verdict(const struct case_result *result)
 {

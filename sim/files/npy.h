@@ -1,5 +1,5 @@
-/* The header of a .npy file: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
- */
+/* The header of a .npy
+ * file: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html */
 #ifndef SIM_FILES_NPY_H
 #define SIM_FILES_NPY_H
 

@@ -1,20 +1,14 @@
 /* Builds the tree from libyaml's events. Reading values from it is in yaml_values.c. */
 #include "sim/files/yaml.h"
 
-#include <stdio.h>
-#include <yaml.h>
+#include "sim/files/yaml_syntax.h"
 
-#define NO_BREAK_SPACE "\u00a0"
-static const char no_break_advice[] = "this is a no-break space; type an ordinary one";
-static const char comment_advice[] = "a comment in YAML starts with #, and JSON has none";
+#include <stdio.h>
 
 struct builder {
-    yaml_parser_t parser;
+    struct yaml_input input;
     yaml_event_t event;
     struct yaml_tree *tree;
-    const char *file, *bytes;
-    size_t size;
-    bool has_lines;
     GHashTable *anchors; /* of struct anchor, by name */
     size_t nodes;
     GError **error;
@@ -37,78 +31,11 @@ static void *keep(struct builder *builder, void *allocation)
     return allocation;
 }
 
-static struct yaml_node place_of(const struct builder *builder, yaml_mark_t mark)
-{
-    return (struct yaml_node){.file = builder->file,
-                              .line = builder->has_lines ? (int)mark.line + 1 : 0,
-                              .column = builder->has_lines ? (int)mark.column + 1 : 0,
-                              .text = ""};
-}
-
-/* libyaml places a byte that it cannot decode by its offset alone. */
-static yaml_mark_t mark_at_offset(const char *bytes, size_t offset)
-{
-    yaml_mark_t mark = {0};
-    for (size_t i = 0; i < offset; i++) {
-        mark.line += bytes[i] == '\n';
-        mark.column = bytes[i] == '\n' ? 0 : mark.column + 1;
-    }
-    return mark;
-}
-
-/* libyaml takes these for part of a value, and stumbles only later. Returns false if one stands
- * before the place where it did. */
-static bool blame_stray_text(const struct builder *builder)
-{
-    static const struct {
-        const char *text;
-        size_t offset;
-        const char *advice;
-    } strays[] = {{":" NO_BREAK_SPACE, 1, no_break_advice},
-                  {"// ", 0, comment_advice},
-                  {"/* ", 0, comment_advice}};
-    for (size_t i = 0; i < G_N_ELEMENTS(strays); i++) {
-        const char *found =
-            memmem(builder->bytes, builder->size, strays[i].text, strlen(strays[i].text));
-        if (!found)
-            continue;
-        size_t offset = (size_t)(found - builder->bytes) + strays[i].offset;
-        yaml_mark_t mark = mark_at_offset(builder->bytes, offset);
-        struct yaml_node at = place_of(builder, mark);
-        bool in_comment = memchr(found + strays[i].offset - mark.column, '#', mark.column);
-        if (!in_comment && mark.line <= builder->parser.problem_mark.line)
-            return yaml_fail(&at, builder->error, "%s", strays[i].advice);
-    }
-    return true;
-}
-
-static bool fail_syntax(const struct builder *builder)
-{
-    const yaml_parser_t *parser = &builder->parser;
-    if (parser->error == YAML_READER_ERROR) {
-        struct yaml_node at =
-            place_of(builder, mark_at_offset(builder->bytes, parser->problem_offset));
-        return yaml_fail(&at, builder->error, "this is not UTF-8 text (%s); save the file as UTF-8",
-                         parser->problem);
-    }
-    if (!blame_stray_text(builder))
-        return false;
-    struct yaml_node at = place_of(builder, parser->problem_mark);
-    if (parser->buffer.pointer && *parser->buffer.pointer == '`')
-        return yaml_fail(&at, builder->error, "YAML allows no backtick here; remove any ``` lines");
-    if (parser->buffer.pointer && *parser->buffer.pointer == '\t')
-        return yaml_fail(&at, builder->error, "YAML allows no tab here; indent with spaces");
-    if (parser->context && builder->has_lines)
-        return yaml_fail(&at, builder->error, "%s %s that starts on line %zu", parser->problem,
-                         parser->context, parser->context_mark.line + 1);
-    return yaml_fail(&at, builder->error, "%s",
-                     parser->problem ? parser->problem : "out of memory");
-}
-
 static bool advance(struct builder *builder)
 {
     yaml_event_delete(&builder->event);
-    return yaml_parser_parse(&builder->parser, &builder->event) || fail_syntax(builder);
+    return yaml_parser_parse(&builder->input.parser, &builder->event) ||
+           yaml_fail_syntax(&builder->input, builder->error);
 }
 
 static bool count_nodes(struct builder *builder, const struct yaml_node *at, size_t nodes)
@@ -141,7 +68,7 @@ static bool read_scalar(struct builder *builder, struct yaml_node *node)
     if (strlen(text) != event->data.scalar.length)
         return yaml_fail(node, builder->error, "a text may not hold a zero byte");
     if (event->data.scalar.plain_implicit && g_str_has_prefix(text, NO_BREAK_SPACE))
-        return yaml_fail(node, builder->error, "%s", no_break_advice);
+        return yaml_fail(node, builder->error, NO_BREAK_ADVICE);
     if (event->data.scalar.plain_implicit &&
         (!*text || g_str_equal(text, "~") || !g_ascii_strcasecmp(text, "null")))
         return true;
@@ -278,7 +205,7 @@ static bool read_content(struct builder *builder, struct yaml_node *node, int de
 static const struct yaml_node *read_node(struct builder *builder, const char *name, int depth)
 {
     struct yaml_node *node = keep(builder, g_new(struct yaml_node, 1));
-    *node = place_of(builder, builder->event.start_mark);
+    *node = yaml_place(&builder->input, builder->event.start_mark);
     node->name = name;
     g_autofree char *anchor_name = g_strdup((const char *)anchor_of(&builder->event));
     size_t nodes_before = builder->nodes;
@@ -297,7 +224,8 @@ static bool read_documents(struct builder *builder)
 {
     while (advance(builder)) {
         if (builder->event.type == YAML_STREAM_END_EVENT)
-            return builder->tree->root || file_fail(builder->error, builder->file, "is empty");
+            return builder->tree->root ||
+                   file_fail(builder->error, builder->input.file, "is empty");
         if (builder->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
         const struct yaml_node *root = advance(builder) ? read_node(builder, NULL, 0) : NULL;
@@ -323,18 +251,16 @@ static struct yaml_tree *build(const char *file, const char *bytes, size_t size,
     tree->allocations = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct builder builder = {.tree = tree,
-                              .bytes = bytes,
-                              .size = size,
-                              .has_lines = has_lines,
+                              .input = {.bytes = bytes, .size = size, .has_lines = has_lines},
                               .anchors = anchors,
                               .error = error};
-    builder.file = keep(&builder, g_strdup(file));
+    builder.input.file = keep(&builder, g_strdup(file));
 
-    yaml_parser_initialize(&builder.parser);
-    yaml_parser_set_input_string(&builder.parser, (const unsigned char *)bytes, size);
+    yaml_parser_initialize(&builder.input.parser);
+    yaml_parser_set_input_string(&builder.input.parser, (const unsigned char *)bytes, size);
     bool read = read_documents(&builder);
     yaml_event_delete(&builder.event);
-    yaml_parser_delete(&builder.parser);
+    yaml_parser_delete(&builder.input.parser);
     return read ? g_steal_pointer(&tree) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/runtime/deadlock.h"
 
+#include "sim/record/phrases.h"
 #include "sim/runtime/block.h"
 #include "sim/runtime/core.h"
 #include "sim/runtime/crash.h"
@@ -27,11 +28,6 @@ bool block_is_deadlocked(const struct block *block)
         if (mailbox_is_polling(&block->cores[i]))
             return false;
     return true;
-}
-
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static void describe_wait(GString *text, const struct task *task)

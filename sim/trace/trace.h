@@ -1,5 +1,5 @@
-/* A trace: what a run gave and what it cost, as a short YAML file that holds nothing of the host.
- */
+/* A trace: what a run gave and what it cost, as a short YAML file that holds nothing of
+ * the host. */
 #ifndef SIM_TRACE_TRACE_H
 #define SIM_TRACE_TRACE_H
 

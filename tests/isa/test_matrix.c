@@ -206,25 +206,20 @@ TEST(tf32_rounds_the_inputs_first)
     }
 }
 
-static void mark(pto_tile tile, int64_t row, int64_t col)
-{
-    array_put(rig_marks(tile), tile.dtype, tile_index(tile, row, col), 1);
-}
-
 TEST(an_undefined_input_spoils_one_row_or_column_and_padding_spoils_nothing)
 {
     rig_reset(SET_A2A3);
     struct operands x = any_operands(PTO_F16, 19, 21, 23);
     TMATMUL_BIAS(x.c, x.a, x.b, x.bias);
-    mark(x.a, 3, 20);
-    mark(x.b, 20, 17);
-    mark(x.bias, 0, 2);
-    mark(x.a, 4, 21);
-    mark(x.a, 19, 0);
-    mark(x.b, 21, 5);
-    mark(x.b, 0, 23);
-    mark(x.c, 7, 7);
-    mark(x.c, 7, 23);
+    rig_mark(x.a, 3, 20);
+    rig_mark(x.b, 20, 17);
+    rig_mark(x.bias, 0, 2);
+    rig_mark(x.a, 4, 21);
+    rig_mark(x.a, 19, 0);
+    rig_mark(x.b, 21, 5);
+    rig_mark(x.b, 0, 23);
+    rig_mark(x.c, 7, 7);
+    rig_mark(x.c, 7, 23);
     rig_run_flow();
     FOR_EACH_PLACE (20, 24) {
         bool spoilt = row < 19 && col < 23 ? row == 3 || col == 17 || col == 2 : row == 7;
