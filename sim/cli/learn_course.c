@@ -143,7 +143,7 @@ struct course *course_open(bool may_start, GError **error)
         usage_error(error, "there is no course in this folder; `ptosim learn` starts one");
         return NULL;
     }
-    g_autoptr(open_course) course = g_new(struct course, 1);
+    struct course *course = g_new(struct course, 1);
     *course = (struct course){.lessons = g_array_new(false, false, sizeof(struct lesson)),
                               .folder = found ?: DEFAULT_FOLDER,
                               .progress = g_key_file_new(),
@@ -153,9 +153,10 @@ struct course *course_open(bool may_start, GError **error)
         if (g_str_has_suffix(file->name, PLAN))
             add_lesson(course->lessons, file);
     course->here = lesson_here(course);
-    return copy_missing_files(course, error) && read_progress(course, error)
-               ? g_steal_pointer(&course)
-               : NULL;
+    if (copy_missing_files(course, error) && read_progress(course, error))
+        return course;
+    course_free(course);
+    return NULL;
 }
 
 void course_free(struct course *course)
