@@ -3,17 +3,17 @@
 #define KIND(name) (1U << PTO_OPERAND_##name)
 
 static const struct {
-    const char *mark;
+    const char *mark, *type;
     unsigned kinds;
 } roles[] = {
-    [ROLE_TILE] = {"", KIND(TILE)},
-    [ROLE_GM] = {":gm", KIND(TENSOR)},
-    [ROLE_VALUE] = {":value", KIND(SIGNED) | KIND(UNSIGNED) | KIND(REAL)},
-    [ROLE_INT] = {":int", KIND(SIGNED) | KIND(UNSIGNED)},
-    [ROLE_IMAGE] = {":image", KIND(IMAGE)},
-    [ROLE_FIFO] = {":fifo", KIND(FIFO)},
-    [ROLE_COUNTS] = {":counts", KIND(COUNTS)},
-    [ROLE_POINTER] = {":pointer", KIND(POINTER)},
+    [ROLE_TILE] = {"", "", KIND(TILE)},
+    [ROLE_GM] = {":gm", "pto_tensor ", KIND(TENSOR)},
+    [ROLE_VALUE] = {":value", "value ", KIND(SIGNED) | KIND(UNSIGNED) | KIND(REAL)},
+    [ROLE_INT] = {":int", "int ", KIND(SIGNED) | KIND(UNSIGNED)},
+    [ROLE_IMAGE] = {":image", "pto_image ", KIND(IMAGE)},
+    [ROLE_FIFO] = {":fifo", "pto_fifo ", KIND(FIFO)},
+    [ROLE_COUNTS] = {":counts", "pto_merge_counts *", KIND(COUNTS)},
+    [ROLE_POINTER] = {":pointer", "void *", KIND(POINTER)},
 };
 
 static void parse_option(struct form *form, const char *word)
@@ -117,7 +117,7 @@ const struct form *form_match(const struct instruction *instruction, uint64_t ki
     g_autoptr(GString) wanted = g_string_new(NULL);
     for (int i = 0; i < forms->count; i++) {
         g_string_append(wanted, i ? " or " : "");
-        form_describe(wanted, instruction, &forms->form[i]);
+        form_describe(wanted, instruction, &forms->form[i], false);
     }
     fault_set(fault, FAULT_TYPE, "no form takes (%s)", given->str);
     fault_mend(fault, "write %s", wanted->str);
@@ -132,10 +132,23 @@ int form_find(const struct form *form, const char *name)
     return -1;
 }
 
-void form_describe(GString *text, const struct instruction *instruction, const struct form *form)
+void form_describe(GString *text, const struct instruction *instruction, const struct form *form,
+                   bool in_full)
 {
     g_string_append_printf(text, "%s(", instruction->mnemonic);
-    for (int i = 0; i < form->count; i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", form->operand[i].name);
+    bool after_first_view = false;
+    for (int i = 0; i < form->count; i++) {
+        enum role role = form->operand[i].role;
+        g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", roles[role].type,
+                               form->operand[i].name,
+                               in_full && after_first_view && i == form->typed ? "*" : "");
+        after_first_view |= role == ROLE_TILE || role == ROLE_GM;
+    }
+    for (int group = 0; in_full && group < GROUP_COUNT; group++) {
+        if (!(form->options >> group & 1))
+            continue;
+        g_autofree char *name = g_ascii_strdown(option_group_name(group), -1);
+        g_string_append_printf(text, "%s[%s]", g_str_has_suffix(text->str, "(") ? "" : ", ", name);
+    }
     g_string_append_c(text, ')');
 }

@@ -47,7 +47,9 @@ const struct form *form_match(const struct instruction *instruction, uint64_t ki
 /* The position of the operand with this name, or -1. */
 int form_find(const struct form *form, const char *name);
 
-/* Appends "TADD(dst, src0, src1)". */
-void form_describe(GString *text, const struct instruction *instruction, const struct form *form);
+/* Appends "TLOAD(dst, pto_tensor gm)". In full it has the options too, and a star on the operand
+ * whose type counts. */
+void form_describe(GString *text, const struct instruction *instruction, const struct form *form,
+                   bool in_full);
 
 #endif

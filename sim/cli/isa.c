@@ -21,29 +21,6 @@ static const char introduction[] =
     "number that is used as data. Types are those of the first tile or tensor, unless another "
     "operand is marked with a star.\n";
 
-static void describe_form(GString *text, const struct instruction *row, const struct form *form)
-{
-    static const char *const types[] = {
-        [ROLE_TILE] = "",          [ROLE_GM] = "pto_tensor ",           [ROLE_VALUE] = "value ",
-        [ROLE_INT] = "int ",       [ROLE_FIFO] = "pto_fifo ",           [ROLE_IMAGE] = "pto_image ",
-        [ROLE_POINTER] = "void *", [ROLE_COUNTS] = "pto_merge_counts *"};
-    g_string_append_printf(text, "%s(", row->mnemonic);
-    bool after_first_view = false;
-    for (int i = 0; i < form->count; i++) {
-        enum role role = form->operand[i].role;
-        g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", types[role], form->operand[i].name,
-                               after_first_view && i == form->typed ? "*" : "");
-        after_first_view |= role == ROLE_TILE || role == ROLE_GM;
-    }
-    for (int group = 0; group < GROUP_COUNT; group++) {
-        if (!(form->options >> group & 1))
-            continue;
-        g_autofree char *name = g_ascii_strdown(option_group_name(group), -1);
-        g_string_append_printf(text, "%s[%s]", g_str_has_suffix(text->str, "(") ? "" : ", ", name);
-    }
-    g_string_append_c(text, ')');
-}
-
 static void print_wrapped(const char *label, const char *text)
 {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
@@ -124,7 +101,7 @@ static void print_entry(const struct instruction *row, bool whole)
     g_autoptr(GString) calls = g_string_new(NULL);
     uint64_t groups = 0;
     for (int i = 0; i < forms->count; i++) {
-        describe_form(calls, row, &forms->form[i]);
+        form_describe(calls, row, &forms->form[i], true);
         g_string_append_c(calls, '\n');
         groups |= forms->form[i].options;
     }

@@ -33,7 +33,7 @@ static void list_untested(const struct instruction *row, GString *missing)
     }
     for (int form = 0; form < forms->count; form++)
         if (!by_form[form]) {
-            form_describe(missing, row, &forms->form[form]);
+            form_describe(missing, row, &forms->form[form], false);
             g_string_append_c(missing, '\n');
         }
 }
