@@ -64,8 +64,7 @@ static void describe_mismatch(GString *text, const struct output_result *output)
 
 void result_describe_problems(GString *text, const struct case_result *result, bool colour)
 {
-    for (size_t i = 0; i < diagnostics_count(&result->log.diagnostics); i++)
-        diagnostic_describe(text, diagnostics_at(&result->log.diagnostics, i), colour);
+    diagnostics_describe(text, &result->log.diagnostics, 0, colour);
     for (guint i = 0; i < result->outputs->len; i++)
         if (g_array_index(result->outputs, struct output_result, i).mismatches)
             describe_mismatch(text, &g_array_index(result->outputs, struct output_result, i));

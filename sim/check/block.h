@@ -3,6 +3,7 @@
 #define SIM_CHECK_BLOCK_H
 
 #include "sim/check/check.h"
+#include "sim/check/cures.h"
 #include "sim/check/ledger.h"
 #include "sim/check/order.h"
 #include "sim/check/scalar_cache.h"
@@ -48,6 +49,7 @@ struct chip {
     uint32_t site_room;
     struct slot **found; /* for each access of the present record; NULL in global memory */
     int found_room;
+    struct cures cures;
     struct chip *next;
 };
 

@@ -94,6 +94,7 @@ static void return_chip(struct checker *checker, struct chip *chip)
 {
     slots_reset(&chip->slots);
     undefined_reset(&chip->undefined);
+    chip->cures.count = 0;
     for (int core = 0; core < MAX_CORES; core++)
         cache_clear(&chip->cache[core]);
     for (struct elements *of = chip->elements; of < chip->elements + ON_CHIP_SPACES; of++)

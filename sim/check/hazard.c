@@ -51,6 +51,19 @@ static void report(struct checked_block *block, struct finding finding, const st
     }
 }
 
+static void weigh_race(struct checked_block *block, enum severity severity,
+                       const struct trail *earlier, const struct trail *later,
+                       const struct epochs *known)
+{
+    struct diagnostic *race = diagnostics_find(block->diagnostics, FAULT_RACE, severity,
+                                               later->stamp.site, earlier->stamp.site);
+    struct trail last = trail_part(earlier, earlier->count - 1, 1);
+    if (race && stamps_share_core(&last.stamp, &later->stamp))
+        cures_weigh(&block->chip->cures, &block->order, race, &last.stamp, &later->stamp, known);
+    else if (race)
+        race->uncured++;
+}
+
 /* Up to which epoch the earlier accesses are ordered in practice, though not by any promise. */
 static uint32_t doubtful_through(const struct checked_block *block, const struct stamp *earlier,
                                  const struct stamp *later, const struct epochs *known)
@@ -84,9 +97,11 @@ bool hazard_judge(struct checked_block *block, const struct place *place,
     struct region bytes = trail_region(later);
     struct trail wrong = trail_after(earlier, doubtful);
     bool is_error = trail_meets(&wrong, &bytes);
-    if (is_error || trail_meets(&unsafe, &bytes))
-        report(block,
-               (struct finding){hazard, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, *place},
-               is_error ? &wrong : &unsafe, later);
+    if (!is_error && !trail_meets(&unsafe, &bytes))
+        return false;
+    enum severity severity = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
+    report(block, (struct finding){hazard, severity, *place}, is_error ? &wrong : &unsafe, later);
+    if (hazard == HAZARD_RACE)
+        weigh_race(block, severity, &unsafe, later, known);
     return is_error;
 }

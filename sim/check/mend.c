@@ -102,6 +102,18 @@ static int likeness(pto_pipe a, pto_pipe b, pto_pipe from, pto_pipe to)
     return a == to && b == from ? 4 : b == to ? 3 : a == from ? 2 : 1;
 }
 
+/* Whether nothing that has run so far needs the flag from `a` to `b`, once the race is mended. */
+static bool is_idle(const struct order *order, const struct flag_note *note, pto_pipe a, pto_pipe b,
+                    const struct finding *race)
+{
+    int core = lane_core(race->later.lane);
+    uint32_t work_since = order->epoch[lane_of(core, b)] - note->epoch[b];
+    if (b != lane_pipe(race->later.lane))
+        return work_since == 0;
+    struct epochs done = order_done_with(order, race->earlier.lane, race->earlier.epoch);
+    return work_since <= 1 && done.of[lane_of(core, a)] >= note->epoch[a];
+}
+
 static char *find_wrong_pipes(const struct order *order, const struct finding *race)
 {
     pto_pipe from = lane_pipe(race->earlier.lane), to = lane_pipe(race->later.lane);
@@ -112,14 +124,14 @@ static char *find_wrong_pipes(const struct order *order, const struct finding *r
             const struct flag_note *note =
                 order_flag_note(order, lane_core(race->later.lane), a, b);
             if (!is_set_after(note, &race->earlier) || !note->awaited || (a == from && b == to) ||
-                likeness(a, b, from, to) <= best)
+                likeness(a, b, from, to) <= best || !is_idle(order, note, a, b, race))
                 continue;
             best = likeness(a, b, from, to);
             g_free(found);
-            found = g_strdup_printf("  the flag at line %d is between the wrong pipes for this: it "
-                                    "goes from %s to %s, not from %s to %s\n",
-                                    note->site->line, pipe_name(a), pipe_name(b), pipe_name(from),
-                                    pipe_name(to));
+            found = g_strdup_printf(
+                "  unless later work needs it, the flag at line %d is between the "
+                "wrong pipes: it goes from %s to %s, not from %s to %s\n",
+                note->site->line, pipe_name(a), pipe_name(b), pipe_name(from), pipe_name(to));
         }
     return found;
 }

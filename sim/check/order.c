@@ -176,6 +176,15 @@ static const struct past *find_past(const struct lane_order *lane, uint32_t posi
     return low ? past_at(lane, low - 1) : NULL;
 }
 
+struct epochs order_done_with(const struct order *order, int lane, uint32_t epoch)
+{
+    const struct past *past =
+        lane_pipe(lane) == PIPE_S ? NULL : find_past(&order->lane[lane], epoch);
+    struct epochs done = past && past->position <= epoch ? past->clock.done : (struct epochs){0};
+    done.of[lane] = epoch;
+    return done;
+}
+
 static void wait_for_event(struct order *order, struct clock *clock, pto_event event)
 {
     bool scalar = lane_pipe((int)event.lane) == PIPE_S;

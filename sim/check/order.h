@@ -72,6 +72,9 @@ void order_synchronise(struct order *order, const struct record *record);
 struct moment *order_moment(struct order *order, int core);
 void moment_release(struct moment *moment);
 
+/* All that is complete once the lane's access of this epoch is. */
+struct epochs order_done_with(const struct order *order, int lane, uint32_t epoch);
+
 /* NULL if the core has set no flag between the two. */
 const struct flag_note *order_flag_note(const struct order *order, int core, pto_pipe from,
                                         pto_pipe to);

@@ -91,18 +91,20 @@ static GString *describe_first_problems(const struct case_result *result)
     enum { SHOWN = 3 };
     GString *text = g_string_new(NULL);
     const struct diagnostics *diagnostics = &result->log.diagnostics;
-    size_t count = diagnostics_count(diagnostics);
+    size_t count = diagnostics_count(diagnostics), shown = 0;
     if (result->status != RUN_FAULT) {
         result_describe_problems(text, result, terminal_has_colour(stdout));
         return text;
     }
-    for (size_t i = 0; i < MIN(count, SHOWN); i++) {
-        g_string_append(text, i ? "\n" : "");
+    for (size_t i = 0; i < count && shown < SHOWN; i++) {
+        if (!diagnostic_needs_mend(diagnostics_at(diagnostics, i)))
+            continue;
+        g_string_append(text, shown++ ? "\n" : "");
         diagnostic_describe(text, diagnostics_at(diagnostics, i), terminal_has_colour(stdout));
     }
-    if (count > SHOWN)
+    if (count > shown)
         g_string_append_printf(text, "\nAnd %zu more, which may go when these do.\n",
-                               count - SHOWN);
+                               count - shown);
     return text;
 }
 

@@ -57,8 +57,8 @@ static void print_new_diagnostics(void)
 {
     bool colour = terminal_has_colour(stderr);
     g_autoptr(GString) text = g_string_new(NULL);
-    while (host.printed < diagnostics_count(&host.log.diagnostics))
-        diagnostic_describe(text, diagnostics_at(&host.log.diagnostics, host.printed++), colour);
+    diagnostics_describe(text, &host.log.diagnostics, host.printed, colour);
+    host.printed = diagnostics_count(&host.log.diagnostics);
     fputs(text->str, stderr);
 }
 

@@ -49,3 +49,25 @@ void diagnostic_describe(GString *text, const struct diagnostic *diagnostic, boo
         g_string_append_printf(text, "%s\n", diagnostic->mend);
     }
 }
+
+void diagnostics_describe(GString *text, const struct diagnostics *diagnostics, size_t first,
+                          bool colour)
+{
+    enum { MOST_LISTED = 8 };
+    g_autoptr(GString) lines = g_string_new(NULL);
+    int cured = 0;
+    for (size_t i = first; i < diagnostics_count(diagnostics); i++) {
+        const struct diagnostic *each = diagnostics_at(diagnostics, i);
+        if (diagnostic_needs_mend(each))
+            diagnostic_describe(text, each, colour);
+        else if (cured++ < MOST_LISTED)
+            g_string_append_printf(lines, "%s%d and %d", lines->len ? ", " : "",
+                                   each->at.site->line, each->other.site->line);
+    }
+    if (!cured)
+        return;
+    append_label(text, "note", CYAN, colour);
+    g_string_append_printf(text, "mending the above also cures %d more race%s, of lines %s%s\n",
+                           cured, cured == 1 ? "" : "s", lines->str,
+                           cured > MOST_LISTED ? ", ..." : "");
+}

@@ -25,13 +25,25 @@ static void free_diagnostic(void *data)
     g_free(diagnostic);
 }
 
+struct diagnostic *diagnostics_find(const struct diagnostics *diagnostics, enum fault_code code,
+                                    enum severity severity, const struct site *at,
+                                    const struct site *other)
+{
+    struct diagnostic key = {
+        .code = code, .severity = severity, .at.site = at, .other.site = other};
+    return diagnostics->by_key ? g_hash_table_lookup(diagnostics->by_key, &key) : NULL;
+}
+
 static bool count_repeat(struct diagnostics *diagnostics, const struct diagnostic *repeat)
 {
-    struct diagnostic *known =
-        diagnostics->by_key ? g_hash_table_lookup(diagnostics->by_key, repeat) : NULL;
-    if (known)
-        known->count += repeat->count;
-    return known;
+    struct diagnostic *known = diagnostics_find(diagnostics, repeat->code, repeat->severity,
+                                                repeat->at.site, repeat->other.site);
+    if (!known)
+        return false;
+    known->count += repeat->count;
+    known->cured |= repeat->cured;
+    known->uncured += repeat->uncured;
+    return true;
 }
 
 static void append(struct diagnostics *diagnostics, struct diagnostic *diagnostic)
@@ -69,8 +81,16 @@ struct diagnostic *diagnostics_report_fault(struct diagnostics *diagnostics,
     return diagnostic;
 }
 
+static int compare_need(const void *first, const void *second)
+{
+    return diagnostic_needs_mend(*(struct diagnostic *const *)second) -
+           diagnostic_needs_mend(*(struct diagnostic *const *)first);
+}
+
 void diagnostics_merge(struct diagnostics *into, struct diagnostics *from)
 {
+    if (from->list)
+        g_ptr_array_sort(from->list, compare_need);
     for (size_t i = 0; i < diagnostics_count(from); i++)
         if (!count_repeat(into, from->list->pdata[i]))
             append(into, g_steal_pointer(&from->list->pdata[i]));

@@ -30,6 +30,9 @@ struct diagnostic {
     char *detail;        /* whole lines: a map of a buffer, or who waits for what */
     char *mend;
     uint64_t count;
+    /* Of a race: whether the mend of another has cured it at times, and how often none did. */
+    bool cured;
+    uint64_t uncured;
     enum space space; /* where `bytes` are, if there are any */
     struct overlap bytes;
 };
@@ -45,11 +48,15 @@ struct diagnostics {
 struct diagnostic *diagnostics_report(struct diagnostics *diagnostics, enum fault_code code,
                                       enum severity severity, const struct site *at,
                                       const struct site *other);
-/* The same for an error whose text is ready. The message gets the site's name in front. */
+/* The one that such a report counts towards, or NULL. */
+struct diagnostic *diagnostics_find(const struct diagnostics *diagnostics, enum fault_code code,
+                                    enum severity severity, const struct site *at,
+                                    const struct site *other);
+/* Reports an error whose text is ready. The message gets the site's name in front. */
 struct diagnostic *diagnostics_report_fault(struct diagnostics *diagnostics,
                                             const struct fault *fault, const struct site *at);
 
-/* Leaves `from` empty. */
+/* Leaves `from` empty. Those that need no mend of their own go last. */
 void diagnostics_merge(struct diagnostics *into, struct diagnostics *from);
 void diagnostics_clear(struct diagnostics *diagnostics);
 
@@ -58,8 +65,16 @@ const struct diagnostic *diagnostics_at(const struct diagnostics *diagnostics, s
 /* NULL if there are only warnings. */
 const struct diagnostic *diagnostics_first_error(const struct diagnostics *diagnostics);
 
+static inline bool diagnostic_needs_mend(const struct diagnostic *diagnostic)
+{
+    return !diagnostic->cured || diagnostic->uncured;
+}
+
 const char *severity_name(enum severity severity);
 /* Appends it as a compiler would print it, with the source lines if their files can be read. */
 void diagnostic_describe(GString *text, const struct diagnostic *diagnostic, bool colour);
+/* Appends those from `first` on that need a mend, and a line for the rest. */
+void diagnostics_describe(GString *text, const struct diagnostics *diagnostics, size_t first,
+                          bool colour);
 
 #endif

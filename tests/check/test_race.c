@@ -58,7 +58,7 @@ TEST(flags_chains_of_flags_events_and_a_full_barrier_order_two_pipes)
 TEST(a_flag_that_nearly_orders_a_race_is_pointed_out)
 {
     assert_reports(run_linked(WRONG_FLAG), FAULT_RACE,
-                   "wrong pipes for this: it goes from MTE2 to MTE3, not from MTE2 to V");
+                   "wrong pipes: it goes from MTE2 to MTE3, not from MTE2 to V");
     assert_reports(run_linked(LATE_WAIT), FAULT_RACE, "V has not waited for that set");
     const struct diagnostic *early =
         assert_reports(run_linked(EARLY_FLAG), FAULT_RACE, "before that TLOAD");
@@ -262,4 +262,78 @@ TEST(hidden_scratch_races_like_any_write)
     pto_tensor x = new_tensor(PTO_F32, 1, 64);
     assert_clean(RUN_KERNEL(broadcast_beside_a_load, 1, x, 184 * 1024 - 256));
     assert_reports(RUN_KERNEL(broadcast_beside_a_load, 1, x, 184 * 1024), FAULT_RACE, "scratch");
+}
+
+PTO_KERNEL(scale_rows, PTO_VECTOR, (pto_tensor, x), (bool, frees), (bool, has_barrier))
+{
+    pto_tile a = F32_TILE(1, 64), b = F32_TILE(1, 64);
+    for (int row = 0; row < 4; row++) {
+        TLOAD(a, pto_window(x, row, 0, 1, 64));
+        TLOAD(b, pto_window(x, 4, 0, 1, 64));
+        SYNC(PIPE_MTE2, PIPE_V);
+        TMUL(a, a, b);
+        if (has_barrier)
+            pipe_barrier(PIPE_V);
+        TABS(a, a);
+        SYNC(PIPE_V, PIPE_MTE3);
+        TSTORE(pto_window(x, row, 0, 1, 64), a);
+        if (frees)
+            SYNC(PIPE_MTE3, PIPE_MTE2);
+    }
+}
+
+/* What is printed, and how many reports that has in full. */
+static const char *scale_rows_prints(bool frees, bool has_barrier, int reports)
+{
+    static char printed[4096];
+    start_machine("a2a3");
+    const struct launch_result *result =
+        RUN_KERNEL(scale_rows, 1, new_tensor(PTO_F32, 5, 64), frees, has_barrier);
+    g_autoptr(GString) text = g_string_new(NULL);
+    diagnostics_describe(text, &result->diagnostics, 0, false);
+    g_strlcpy(printed, text->str, sizeof printed);
+    assert_int_equal(g_string_replace(text, "error[race]", "", 0), reports);
+    for (int i = 0; i < reports; i++)
+        assert_true(diagnostic_needs_mend(diagnostics_at(&result->diagnostics, (size_t)i)));
+    return printed;
+}
+
+TEST(one_missing_flag_is_one_report_and_another_mistake_is_another)
+{
+    assert_string_equal(scale_rows_prints(true, true, 0), "");
+    assert_contains(scale_rows_prints(false, true, 1), "set_flag(PIPE_MTE3, PIPE_MTE2,");
+    assert_contains(scale_rows_prints(false, true, 1), "also cures");
+    assert_null(strstr(scale_rows_prints(true, false, 1), "also cures"));
+    assert_contains(scale_rows_prints(false, false, 2), "set_flag(PIPE_MTE3, PIPE_MTE2,");
+    assert_contains(scale_rows_prints(false, false, 2), "add pipe_barrier(PIPE_V)");
+}
+
+PTO_KERNEL(store_after, PTO_VECTOR, (pto_tensor, x), (bool, loads_more))
+{
+    pto_tile tile = F32_TILE(1, 64);
+    TABS(tile, tile, TLOAD(tile, x));
+    if (loads_more)
+        TLOAD(F32_TILE(1, 64), x);
+    SYNC(PIPE_MTE2, PIPE_MTE3);
+    TSTORE(x, tile);
+}
+
+TEST(a_flag_that_is_needed_is_not_called_wrong)
+{
+    assert_null(strstr(scale_rows_prints(false, true, 1), "wrong pipes"));
+    pto_tensor x = new_tensor(PTO_F32, 1, 64);
+    assert_reports(RUN_KERNEL(store_after, 1, x, false), FAULT_RACE, "wrong pipes");
+    assert_null(assert_reports(RUN_KERNEL(store_after, 1, x, true), FAULT_RACE, "TABS")->detail);
+}
+
+PTO_KERNEL(operands_swapped, PTO_VECTOR, (pto_tensor, x))
+{
+    TLOAD(x, F32_TILE(1, 64));
+}
+
+TEST(a_call_that_fits_no_form_is_shown_the_kinds_that_do)
+{
+    start_machine("a2a3");
+    assert_reports(RUN_KERNEL(operands_swapped, 1, new_tensor(PTO_F32, 1, 64)), FAULT_TYPE,
+                   "write TLOAD(dst, pto_tensor gm) or TLOAD(pto_image dst, pto_tensor gm)");
 }
