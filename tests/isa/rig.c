@@ -3,7 +3,6 @@
 #include "isa/decode.h"
 #include "isa/latches.h"
 #include "isa/operand.h"
-#include "tests/isa/values.h"
 
 enum { SPACES = SPACE_GM + 1, SPACE_BYTES = 4 << 20, GAP_BYTES = 64 };
 
@@ -276,11 +275,6 @@ static void run_flow(struct op *op, struct memory *values)
 uint8_t *rig_marks(pto_tile tile)
 {
     return marks.space[tile.where] + tile.offset;
-}
-
-void rig_mark(pto_tile tile, int64_t row, int64_t col)
-{
-    array_put(rig_marks(tile), tile.dtype, tile_index(tile, row, col), 1);
 }
 
 void rig_run_flow(void)

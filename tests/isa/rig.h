@@ -42,7 +42,6 @@ const struct op *rig_last_op(void);
 /* For testing how exact a flow is. Each instruction leaves all marks clear: set some, run the last
  * instruction's flow on the present values, and look at the result's. */
 uint8_t *rig_marks(pto_tile tile);
-void rig_mark(pto_tile tile, int64_t row, int64_t col);
 void rig_run_flow(void);
 
 /* The types with which a form has run on a set, as in a row's `types`. */

@@ -29,9 +29,9 @@ TEST(a_reduction_depends_only_on_its_own_valid_line)
              row = ragged_tile(PTO_F32, 1, 5, small_bits);
     for (int by_column = 0; by_column < 2; by_column++) {
         by_column ? TCOLSUM(row, src) : TROWARGMAX(column, src, row);
-        rig_mark(src, 1, 2);
-        rig_mark(src, 0, 5);
-        rig_mark(src, 3, 0);
+        mark_undefined(src, 1, 2);
+        mark_undefined(src, 0, 5);
+        mark_undefined(src, 3, 0);
         rig_run_flow();
         assert_marks(by_column ? row : column, by_column ? "..x.." : ".x.");
     }
@@ -42,8 +42,8 @@ TEST(a_pair_sum_depends_only_on_its_pair)
     rig_reset(SET_A5);
     pto_tile src = ROW(PTO_F16, 1, 2, 3, 4, 5, 6, 7), dst = ROW(PTO_F16, 0, 0, 0);
     TPAIRREDUCESUM(dst, src);
-    rig_mark(src, 0, 3);
-    rig_mark(src, 0, 6);
+    mark_undefined(src, 0, 3);
+    mark_undefined(src, 0, 6);
     rig_run_flow();
     assert_marks(dst, ".x.");
 }
@@ -54,11 +54,11 @@ TEST(a_gather_depends_only_on_what_it_picks_and_on_the_index)
     pto_tile src = ROW(PTO_F32, 1, 2, 3, 4, 5), dst = ROW(PTO_F32, 0, 0, 0, 0),
              idx = ROW(PTO_U32, 4, 2, 0, 2);
     TGATHER(dst, src, idx, idx);
-    rig_mark(src, 0, 1);
-    rig_mark(src, 0, 2);
+    mark_undefined(src, 0, 1);
+    mark_undefined(src, 0, 2);
     rig_run_flow();
     assert_marks(dst, ".x.x");
-    rig_mark(idx, 0, 0);
+    mark_undefined(idx, 0, 0);
     rig_run_flow();
     assert_marks(dst, "xx.x");
 }
@@ -69,8 +69,8 @@ TEST(a_block_gather_carries_marks_with_their_bytes)
     pto_tile src = PTO_TILE(PTO_VEC, PTO_F32, 2, 8), dst = PTO_TILE(PTO_VEC, PTO_F32, 1, 24);
     pto_tile offsets = ROW(PTO_U32, 32, 0, 0);
     TGATHERB(dst, src, offsets);
-    rig_mark(src, 1, 3);
-    rig_mark(offsets, 0, 2);
+    mark_undefined(src, 1, 3);
+    mark_undefined(offsets, 0, 2);
     rig_run_flow();
     assert_marks(dst, "...x............xxxxxxxx");
 }
@@ -81,12 +81,12 @@ TEST(a_scatter_defines_all_of_dst_unless_an_index_is_undefined)
     pto_tile src = ROW(PTO_F32, 1, 2, 3), dst = PTO_TILE(PTO_VEC, PTO_F32, 1, 8),
              idx = ROW(PTO_U32, 6, 1, 6);
     TSCATTER(dst, src, idx);
-    rig_mark(src, 0, 0);
-    rig_mark(src, 0, 1);
-    rig_mark(dst, 0, 4);
+    mark_undefined(src, 0, 0);
+    mark_undefined(src, 0, 1);
+    mark_undefined(dst, 0, 4);
     rig_run_flow();
     assert_marks(dst, ".x......");
-    rig_mark(idx, 0, 2);
+    mark_undefined(idx, 0, 2);
     rig_run_flow();
     assert_marks(dst, "xxxxxxxx");
 }
@@ -97,7 +97,7 @@ TEST(a_list_of_matches_defines_only_as_many_as_there_are)
     pto_tile src = ROW(PTO_F32, 5, 1, 7, 2), dst = ROW(PTO_U32, 0, 0, 0, 0), k = ROW(PTO_U32, 3);
     TGATHER(dst, src, k, ROW(PTO_U32, 0), k, 0);
     for (int col = 0; col < 4; col++)
-        rig_mark(dst, 0, col);
+        mark_undefined(dst, 0, col);
     rig_run_flow();
     assert_marks(dst, "..xx");
 }
@@ -108,11 +108,11 @@ TEST(an_undefined_index_is_sorted_along_with_its_value)
     pto_tile src = ROW(PTO_F32, 1, 3, 2), idx = ROW(PTO_U32, 0, 1, 2),
              dst = PTO_TILE(PTO_VEC, PTO_F32, 1, 64);
     TSORT32(dst, src, idx, PTO_TILE(PTO_VEC, PTO_F32, 1, 32));
-    rig_mark(idx, 0, 2);
-    rig_mark(src, 0, 3);
+    mark_undefined(idx, 0, 2);
+    mark_undefined(src, 0, 3);
     rig_run_flow();
     assert_marks(dst, "...x....");
-    rig_mark(src, 0, 0);
+    mark_undefined(src, 0, 0);
     rig_run_flow();
     assert_marks(dst, "xxxxxxxx");
 }
@@ -124,8 +124,8 @@ TEST(a_merge_is_defined_until_an_undefined_value_heads_a_list)
     pto_tile dst = PTO_TILE(PTO_VEC, PTO_F32, 1, 16);
     pto_merge_counts counts;
     TMRGSORT(dst, &counts, PTO_TILE(PTO_VEC, PTO_F32, 1, 16), first, second);
-    rig_mark(first, 0, 4);
-    rig_mark(second, 0, 1);
+    mark_undefined(first, 0, 4);
+    mark_undefined(second, 0, 1);
     rig_run_flow();
     assert_marks(dst, "...x....xxxx");
 }
@@ -136,7 +136,7 @@ TEST(a_shared_exponent_depends_only_on_its_group)
     pto_tile src = PTO_TILE(PTO_VEC, PTO_F32, 1, 96), dst = PTO_TILE(PTO_VEC, PTO_F8E4M3, 1, 96);
     pto_tile exp = PTO_TILE(PTO_VEC, PTO_U8, 1, 32);
     TQUANT(dst, src, exp, ROW(PTO_F32, 0, 0, 0), ROW(PTO_F32, 0, 0, 0));
-    rig_mark(src, 0, 40);
+    mark_undefined(src, 0, 40);
     rig_run_flow();
     assert_marks(exp, ".x.");
     assert_marks(dst, "................................xxxx");

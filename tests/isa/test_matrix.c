@@ -211,15 +211,15 @@ TEST(an_undefined_input_spoils_one_row_or_column_and_padding_spoils_nothing)
     rig_reset(SET_A2A3);
     struct operands x = any_operands(PTO_F16, 19, 21, 23);
     TMATMUL_BIAS(x.c, x.a, x.b, x.bias);
-    rig_mark(x.a, 3, 20);
-    rig_mark(x.b, 20, 17);
-    rig_mark(x.bias, 0, 2);
-    rig_mark(x.a, 4, 21);
-    rig_mark(x.a, 19, 0);
-    rig_mark(x.b, 21, 5);
-    rig_mark(x.b, 0, 23);
-    rig_mark(x.c, 7, 7);
-    rig_mark(x.c, 7, 23);
+    mark_undefined(x.a, 3, 20);
+    mark_undefined(x.b, 20, 17);
+    mark_undefined(x.bias, 0, 2);
+    mark_undefined(x.a, 4, 21);
+    mark_undefined(x.a, 19, 0);
+    mark_undefined(x.b, 21, 5);
+    mark_undefined(x.b, 0, 23);
+    mark_undefined(x.c, 7, 7);
+    mark_undefined(x.c, 7, 23);
     rig_run_flow();
     FOR_EACH_PLACE (20, 24) {
         bool spoilt = row < 19 && col < 23 ? row == 3 || col == 17 || col == 2 : row == 7;

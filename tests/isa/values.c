@@ -392,3 +392,8 @@ bool next_type(struct each_type *each)
     }
     return false;
 }
+
+void mark_undefined(pto_tile tile, int64_t row, int64_t col)
+{
+    array_put(rig_marks(tile), tile.dtype, tile_index(tile, row, col), 1);
+}

@@ -59,4 +59,7 @@ struct each_type {
 #define FOR_EACH_TYPE(mnemonic, each) for (struct each_type each = {mnemonic}; next_type(&each);)
 bool next_type(struct each_type *each);
 
+/* Sets one of rig_marks. */
+void mark_undefined(pto_tile tile, int64_t row, int64_t col);
+
 #endif
