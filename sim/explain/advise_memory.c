@@ -40,16 +40,10 @@ static void retime(const struct study *study, struct plan *plan, int index, stru
     double shared = duration->busy_cycles > CONTENDED_RATIO * was_alone
                         ? duration->busy_cycles * load_share
                         : duration->busy_cycles - was_alone + alone;
-    duration->busy_cycles = (float)MIN(duration->busy_cycles, MAX(alone, shared));
-    if (step->missed_share > 0)
-        duration->latency_cycles -= (float)MIN(duration->latency_cycles,
-                                               device->figures.hbm.latency_cycles *
-                                                   (1 - mended.missed_share / step->missed_share));
-}
-
-static double saved_share(double needed, double used)
-{
-    return used > needed ? 1 - needed / used : 0;
+    duration->busy_cycles = (float)MAX(alone, shared);
+    double hit_share = share_saved(mended.missed_share, step->missed_share);
+    duration->latency_cycles -=
+        (float)MIN(duration->latency_cycles, device->figures.hbm.latency_cycles * hit_share);
 }
 
 /* ---- Rows ---- */
@@ -58,25 +52,6 @@ static bool has_short_rows(const struct device *device, const struct step *step)
 {
     return !step->is_located && step->bulk.row_bytes < step->bulk.bytes &&
            step->bulk.row_bytes < (uint64_t)device->figures.l2.line_bytes;
-}
-
-/* With whole lines, each channel carries only the bytes that are asked for. */
-static struct side_effects whole_line_effects(const struct study *study, double split_hbm_share)
-{
-    const struct l2_figures *l2 = &study->device->figures.l2;
-    const struct profile *profile = study->profile;
-    const struct traffic_counts *traffic = &profile->traffic;
-    double read = (double)traffic->read_bytes, written = (double)traffic->written_bytes;
-    double write_factor = study->graph.tape->has_atomics ? l2->atomic_factor : 1;
-    struct side_effects effects = {0};
-    effects.saved_share[CHANNEL_L2_READ] =
-        saved_share(read / l2->read_bytes_per_cycle, profile->channel_cycles[CHANNEL_L2_READ]);
-    effects.saved_share[CHANNEL_L2_WRITE] =
-        saved_share(write_factor * written / l2->write_bytes_per_cycle,
-                    profile->channel_cycles[CHANNEL_L2_WRITE]);
-    effects.saved_share[CHANNEL_HBM] =
-        MAX(split_hbm_share, saved_share(read + written, (double)traffic->hbm_bytes));
-    return effects;
 }
 
 /* The part of HBM's traffic that misaligned rows add: they do so only where they miss. */
@@ -128,14 +103,14 @@ static struct mended with_whole_lines(const struct study *study, const struct st
 {
     const struct device *device = study->device;
     struct mended mended = as_it_is(step);
-    if (!has_short_rows(device, step))
+    if (wasted_bytes(device, step) == 0)
         return mended;
     const struct path_figures *path = path_figures(&device->figures, step->unit);
     double row_cycles =
         path->row_cycles * (double)step->bulk.bytes / (double)device->figures.l2.line_bytes;
     double payload_cycles = MAX(transfer_payload_cycles(device, step), row_cycles);
     mended.hit_cycles = MIN(mended.hit_cycles, path->start_cycles + payload_cycles);
-    /* What it hits now, a neighbour has fetched; a wider tile has to fetch that itself. */
+    /* What it hits now, a neighbour has fetched; with whole lines it has to fetch that itself. */
     const struct traffic_counts *traffic = &study->profile->traffic;
     if (!step->bulk.is_write)
         mended.missed_share =
@@ -154,7 +129,12 @@ void advise_on_rows(struct explanation *explanation, struct study *study)
     if (worst < 0)
         return;
 
-    struct side_effects effects = whole_line_effects(study, split_hbm_share(study->profile));
+    const struct traffic_counts *traffic = &study->profile->traffic;
+    struct side_effects effects = study_whole_lines(study);
+    effects.saved_share[CHANNEL_HBM] =
+        MAX(split_hbm_share(study->profile),
+            share_saved((double)(traffic->read_bytes + traffic->written_bytes),
+                        (double)traffic->hbm_bytes));
     double load_share = share_left(study->profile, &effects);
     g_auto(replay_plan) plan = plan_copy(graph, &study->plan);
     const struct step *example = NULL;
@@ -172,11 +152,11 @@ void advise_on_rows(struct explanation *explanation, struct study *study)
 
 /* ---- Reuse ---- */
 
-static double bytes_of_tensors_read(const struct tape *tape)
+static double sum_bytes(GHashTable *table)
 {
     double total = 0;
     GHashTableIter tensors;
-    g_hash_table_iter_init(&tensors, tape->tensors_read);
+    g_hash_table_iter_init(&tensors, table);
     for (void *bytes; g_hash_table_iter_next(&tensors, NULL, &bytes);)
         total += (double)GPOINTER_TO_SIZE(bytes);
     return total;
@@ -203,20 +183,23 @@ static struct advice reuse_advice(const struct study *study, double fetched_byte
         g_strdup_printf("finish with a part that fits in L2 (%s) before going on to the next", l2)};
 }
 
-/* Had each tensor that is read come from HBM only once. */
+/* Had each tensor gone through HBM only once. */
 void advise_on_reuse(struct explanation *explanation, struct study *study)
 {
     const struct graph *graph = &study->graph;
     const struct traffic_counts *traffic = &study->profile->traffic;
     double fetched_bytes =
         (double)traffic->l2_misses * (double)study->device->figures.l2.line_bytes;
-    double own_bytes = bytes_of_tensors_read(graph->tape);
+    double own_bytes = sum_bytes(graph->tape->tensors_read);
     if (own_bytes == 0 || fetched_bytes * (1 - LEAST_GAIN) <= own_bytes ||
         own_bytes + (double)traffic->written_bytes < (double)study->device->figures.l2.bytes / 2)
         return;
 
     struct side_effects effects = {0};
-    effects.saved_share[CHANNEL_HBM] = (fetched_bytes - own_bytes) / (double)traffic->hbm_bytes;
+    double written_back_bytes =
+        MIN((double)traffic->hbm_bytes - fetched_bytes, sum_bytes(graph->tape->tensors_written));
+    effects.saved_share[CHANNEL_HBM] =
+        share_saved(own_bytes + written_back_bytes, (double)traffic->hbm_bytes);
     double load_share = share_left(study->profile, &effects);
     g_auto(replay_plan) plan = plan_copy(graph, &study->plan);
     for (int i = 0; i < graph->count; i++) {

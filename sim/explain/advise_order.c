@@ -58,9 +58,10 @@ static struct blame blame_waits(const struct graph *graph, const struct replay *
         if (!step_is_instruction(&graph->steps[step]) || moment_step(cause) == step)
             continue;
         struct holdup holdup = find_holdup(graph, replay, cause);
-        bool has_culprit = of_holds ? holdup.through != NO_STEP &&
-                                          step_is_written_sync(&graph->steps[holdup.through])
-                                    : moment_phase(cause) == PHASE_ENDED;
+        bool has_culprit =
+            of_holds
+                ? holdup.through != NO_STEP && step_is_written_sync(&graph->steps[holdup.through])
+                : holdup.through == NO_STEP && moment_phase(cause) == PHASE_ENDED;
         if (!has_culprit || holdup.on == NO_STEP || must_follow(graph, after, step, holdup.on))
             continue;
         const struct step *on = &graph->steps[holdup.on];
@@ -213,26 +214,28 @@ static bool goes_further(const struct study *study, double cycles, double lesser
            further_cycles >= LEAST_FURTHER_SHARE * (all_cycles - cycles);
 }
 
-static double try_exact_waits(struct study *study, const struct after *after)
+static double try_exact_waits(struct study *study, const struct after *after, bool keeps_barriers)
 {
-    g_auto(replay_plan) plan = study_plan_exact_waits(study, after);
+    g_auto(replay_plan) plan = study_plan_exact_waits(study, after, keeps_barriers);
     return study_try(study, &plan, &no_effects);
 }
 
-/* `latest` holds the replay with perfect synchronisation. */
-static void advise_twins(struct explanation *explanation, struct study *study,
-                         double perfect_cycles)
+/* Barriers within a pipe stay, as a kernel that is given twins keeps them. */
+static void advise_twins(struct explanation *explanation, struct study *study)
 {
     const struct graph *graph = &study->graph;
+    double cycles = try_exact_waits(study, study->needs.doubled, true);
+    if (!is_worth_advice(study, cycles))
+        return;
+    double single_cycles = try_exact_waits(study, study->needs.now, true);
     struct blame blame = blame_waits(graph, &study->latest, study->needs.doubled, false);
     int worst = graph_worst_line(graph, blame.cycles);
-    double cycles = worst < 0 ? perfect_cycles : try_exact_waits(study, study->needs.doubled);
-    if (goes_further(study, cycles, perfect_cycles)) {
+    if (worst >= 0 && goes_further(study, cycles, single_cycles)) {
         struct incident incident = blame.worst[worst];
-        double further_cycles = study->profile->cycles - (perfect_cycles - cycles);
         if (!has_twin(study, incident))
             offer(explanation, study, double_buffer_advice(study, incident), cycles);
-        else if (study->needs.twins_fit && is_worth_rework(study, further_cycles))
+        else if (study->needs.twins_fit &&
+                 is_worth_rework(study, study->profile->cycles - (single_cycles - cycles)))
             offer(explanation, study, more_buffers_advice(study, incident), cycles);
     }
     blame_clear(&blame);
@@ -254,11 +257,11 @@ double advise_on_order(struct explanation *explanation, struct study *study)
     g_autofree bool *is_gone = find_needless(&study->graph, &study->timed, &study->needs);
     list_needless(explanation->needless, &study->graph, is_gone);
     double lean_cycles = try_without(study, is_gone);
-    double perfect_cycles = try_exact_waits(study, study->needs.now);
+    double perfect_cycles = try_exact_waits(study, study->needs.now, false);
     perfect_cycles = MIN(perfect_cycles, lean_cycles);
 
     if (study->needs.can_double)
-        advise_twins(explanation, study, perfect_cycles);
+        advise_twins(explanation, study);
     if (goes_further(study, perfect_cycles, lean_cycles))
         advise_exact_waits(explanation, study, perfect_cycles);
     if (is_worth_advice(study, lean_cycles))

@@ -119,7 +119,9 @@ static double try_growing(struct study *study, const struct size *sizes, double 
         duration->busy_cycles = payload + (duration->busy_cycles - payload) / *factor;
         duration->latency_cycles /= *factor;
     }
-    return study_try(study, &plan, &(struct side_effects){.fill_cycles = fill_cycles});
+    struct side_effects effects = study_whole_lines(study);
+    effects.fill_cycles = fill_cycles;
+    return study_try(study, &plan, &effects);
 }
 
 /* Larger tiles take longer to fill the pipes, in the lines that others hide. Their latencies are

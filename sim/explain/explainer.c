@@ -121,12 +121,24 @@ static double count_vector_elements(const struct study *study)
     return total;
 }
 
+/* Larger tiles and more of them mend the same loss, and larger is the simpler. */
+static void advise_on_tiles(struct explanation *explanation, struct study *study, guint first)
+{
+    GArray *advice = explanation->advice;
+    guint offered = advice->len;
+    bool wants_more =
+        offered > first && g_array_index(advice, struct advice, first).kind == ADVICE_MORE_BUFFERS;
+    advise_on_tile_size(explanation, study, offered == first + wants_more);
+    if (wants_more && advice->len > offered)
+        g_array_remove_index(advice, first);
+}
+
 static void advise(struct explainer *explainer, struct study *study, bool has_company)
 {
     struct explanation *explanation = explainer->explanation;
-    guint offered = explanation->advice->len;
+    guint first = explanation->advice->len;
     explainer->sync_cycles += study->profile->cycles - advise_on_order(explanation, study);
-    advise_on_tile_size(explanation, study, explanation->advice->len == offered);
+    advise_on_tiles(explanation, study, first);
     advise_on_banks(explanation, study);
     advise_on_scalar_loops(explanation, study);
     advise_on_rows(explanation, study);

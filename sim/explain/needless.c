@@ -97,6 +97,20 @@ static GArray *list_candidates(const struct graph *graph, const struct group *gr
     return candidates;
 }
 
+/* What ordered two steps that have a gap between them may be in the gap. */
+static bool lacks_order(const struct graph *graph, int step, const struct after *known,
+                        const struct after *needed)
+{
+    if (after_covers(known, needed))
+        return false;
+    for (int i = 0; i < AFTER_ENTRIES; i++)
+        if (needed->entry[i] > known->entry[i] &&
+            (graph->tape->stride == 1 ||
+             step_after(graph, step, needed, i) / STRETCH_RECORDS == step / STRETCH_RECORDS))
+            return true;
+    return false;
+}
+
 static bool needs_are_met(struct clocks *clocks, const struct replay *replay,
                           const struct needs *needs, const bool *is_gone)
 {
@@ -104,7 +118,7 @@ static bool needs_are_met(struct clocks *clocks, const struct replay *replay,
     for (int i = 0; i < replay->count; i++) {
         int step = replay->order[i];
         bool gone = is_gone[graph->links[step].line] && step_is_written_sync(&graph->steps[step]);
-        if (!after_covers(clocks_pass(clocks, step, gone), &needs->now[step]))
+        if (lacks_order(graph, step, clocks_pass(clocks, step, gone), &needs->now[step]))
             return false;
     }
     return true;

@@ -128,15 +128,11 @@ static int core_lanes_end(int core)
 
 static int32_t after_all(const struct player *player, int step, int32_t start)
 {
-    const uint16_t *entries = player->plan->after[step].entry;
-    int scalar_lane = lane_of(lane_core(player->graph->steps[step].lane), PIPE_S);
+    const struct after *after = &player->plan->after[step];
     for (int i = 0; i < AFTER_ENTRIES; i++) {
-        if (!entries[i])
+        if (!after->entry[i])
             continue;
-        int32_t end =
-            player->replay
-                ->ends[i < AFTER_WAIT ? player->graph->instruction[scalar_lane + i][entries[i]]
-                                      : entries[i] - 1];
+        int32_t end = player->replay->ends[step_after(player->graph, step, after, i)];
         if (end == NO_MOMENT)
             return NO_MOMENT;
         start = latest(player, start, end);

@@ -12,6 +12,15 @@ struct after {
     uint16_t entry[AFTER_ENTRIES];
 };
 
+/* The step that one of a step's entries names. */
+static inline int step_after(const struct graph *graph, int step, const struct after *after, int i)
+{
+    if (i >= AFTER_WAIT)
+        return after->entry[i] - 1;
+    return graph
+        ->instruction[lane_of(lane_core(graph->steps[step].lane), (pto_pipe)i)][after->entry[i]];
+}
+
 struct duration {
     float issue_cycles, busy_cycles, latency_cycles;
     bool is_dropped;

@@ -104,7 +104,8 @@ static int count_new_waits(const struct step *step, const struct after *after, s
     return waits;
 }
 
-struct plan study_plan_exact_waits(const struct study *study, const struct after *after)
+struct plan study_plan_exact_waits(const struct study *study, const struct after *after,
+                                   bool keeps_barriers)
 {
     const struct figures *figures = &study->device->figures;
     struct plan plan = plan_copy(&study->graph, &study->plan);
@@ -113,7 +114,8 @@ struct plan study_plan_exact_waits(const struct study *study, const struct after
     for (int i = 0; i < study->graph.count; i++) {
         const struct step *step = &study->graph.steps[i];
         struct duration *duration = &plan.durations[i];
-        duration->is_dropped = is_replaced(step);
+        duration->is_dropped =
+            is_replaced(step) && !(keeps_barriers && step->kind == RECORD_BARRIER);
         int waits =
             step_is_instruction(step) ? count_new_waits(step, &after[i], &waited[step->lane]) : 0;
         /* Each still takes a flag. */
@@ -122,4 +124,18 @@ struct plan study_plan_exact_waits(const struct study *study, const struct after
         duration->latency_cycles += waits ? (float)figures->flags.pipe_cycles : 0;
     }
     return plan;
+}
+
+struct side_effects study_whole_lines(const struct study *study)
+{
+    const struct l2_figures *l2 = &study->device->figures.l2;
+    const struct profile *profile = study->profile;
+    double write_factor = study->graph.tape->has_atomics ? l2->atomic_factor : 1;
+    double read_cycles = (double)profile->traffic.read_bytes / l2->read_bytes_per_cycle;
+    double write_cycles =
+        write_factor * (double)profile->traffic.written_bytes / l2->write_bytes_per_cycle;
+    return (struct side_effects){.saved_share[CHANNEL_L2_READ] = share_saved(
+                                     read_cycles, profile->channel_cycles[CHANNEL_L2_READ]),
+                                 .saved_share[CHANNEL_L2_WRITE] = share_saved(
+                                     write_cycles, profile->channel_cycles[CHANNEL_L2_WRITE])};
 }

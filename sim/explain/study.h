@@ -38,6 +38,11 @@ struct side_effects {
     double fill_cycles;                /* that filling and draining the pipes takes longer */
 };
 
+static inline double share_saved(double needed, double used)
+{
+    return used > needed ? 1 - needed / used : 0;
+}
+
 /* The launch's cycles if its blocks ran to this plan. It leaves the replay in `latest`. */
 double study_try(struct study *study, const struct plan *plan, const struct side_effects *effects);
 /* The least cycles that memory allows a launch whose blocks go as this replay does. */
@@ -45,7 +50,10 @@ double study_memory_floor(const struct study *study, const struct replay *replay
                           const struct side_effects *effects);
 
 /* The plan in which instructions wait for `after`, in place of the kernel's own flags and barriers.
- */
-struct plan study_plan_exact_waits(const struct study *study, const struct after *after);
+ * With `keeps_barriers`, those within one pipe stay. */
+struct plan study_plan_exact_waits(const struct study *study, const struct after *after,
+                                   bool keeps_barriers);
+/* What L2's channels would save if every transfer filled its lines. */
+struct side_effects study_whole_lines(const struct study *study);
 
 #endif

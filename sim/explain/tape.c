@@ -12,7 +12,8 @@ struct tape *tape_create(int64_t block)
                           .steps = g_new(struct step, MAX_STRETCHES * STRETCH_RECORDS),
                           .reaches = g_array_new(false, false, sizeof(struct reach)),
                           .conflicted_ops = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                          .tensors_read = g_hash_table_new(NULL, NULL)};
+                          .tensors_read = g_hash_table_new(NULL, NULL),
+                          .tensors_written = g_hash_table_new(NULL, NULL)};
     return tape;
 }
 
@@ -24,6 +25,7 @@ void tape_destroy(struct tape *tape)
     g_array_unref(tape->reaches);
     g_hash_table_unref(tape->conflicted_ops);
     g_hash_table_unref(tape->tensors_read);
+    g_hash_table_unref(tape->tensors_written);
     g_free(tape);
 }
 
@@ -72,8 +74,9 @@ static void note_access(struct tape *tape, struct step *step, const struct acces
     if (is_global == step->bulk.is_global ? bytes > step->bulk.bytes : is_global)
         step->bulk = (struct bulk){access->region.start, bytes, access->region.run_bytes, is_global,
                                    access->mode & ACCESS_WRITE};
-    if (is_global && access->allocation && access->mode & ACCESS_READ)
-        g_hash_table_insert(tape->tensors_read, GSIZE_TO_POINTER(access->allocation->address),
+    if (is_global && access->allocation)
+        g_hash_table_insert(access->mode & ACCESS_READ ? tape->tensors_read : tape->tensors_written,
+                            GSIZE_TO_POINTER(access->allocation->address),
                             GSIZE_TO_POINTER(access->allocation->bytes));
     step->has_scalar_phase |= access->mode & ACCESS_SCALAR && step_pipe(step) != PIPE_S;
     tape->has_atomics |= access->mode & ACCESS_ATOMIC;

@@ -60,7 +60,7 @@ struct tape {
     GArray *reaches;    /* of struct reach */
     struct stretch stretch[MAX_STRETCHES];
     GHashTable *conflicted_ops; /* by site: a copy of its first op with a bank conflict */
-    GHashTable *tensors_read;   /* the bytes of each allocation, by its address */
+    GHashTable *tensors_read, *tensors_written; /* the bytes of each allocation, by its address */
     bool has_atomics;
     struct timed_span span; /* zeros until the block has ended */
 };
