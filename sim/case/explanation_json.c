@@ -97,9 +97,10 @@ static json_t *balance_json(const struct balance *balance)
 
 static json_t *sample_json(const struct sample *sample)
 {
-    return json_pack("{sI sI sI sI}", "launch", (json_int_t)sample->launch, "block",
+    return json_pack("{sI sI sI sI sb}", "launch", (json_int_t)sample->launch, "block",
                      (json_int_t)sample->block, "records", (json_int_t)sample->records,
-                     "studied_records", (json_int_t)sample->studied_records);
+                     "studied_records", (json_int_t)sample->studied_records, "typical",
+                     sample->is_typical);
 }
 
 json_t *explanation_json(const struct case_result *result)
@@ -108,8 +109,9 @@ json_t *explanation_json(const struct case_result *result)
     const struct bound *bound = &explanation->bound;
     json_t *object = json_object();
     json_object_set_new(object, "bound",
-                        json_pack("{ss ss sf}", "kind", bound->is_memory ? "memory" : "pipe",
-                                  "name", bound_name(bound), "share", four_places(bound->share)));
+                        json_pack("{ss ss sf sf}", "kind", bound->is_memory ? "memory" : "pipe",
+                                  "name", bound_name(bound), "share", four_places(bound->share),
+                                  "most_share", four_places(bound->most_share)));
     json_object_set_new(object, "advice", list_json(result, explanation->advice, advice_json));
     json_object_set_new(object, "critical_path",
                         list_json(result, explanation->critical_path, path_json));

@@ -61,16 +61,25 @@ static void print_advice(const struct case_result *result, const char *label,
                    percent_of_run(result->explanation, advice->gain_cycles), advice->mend);
 }
 
+static void print_bound(const struct bound *bound)
+{
+    enum { NOTABLE_POINTS = 15 };
+    g_autofree char *busiest =
+        100 * (bound->most_share - bound->share) >= NOTABLE_POINTS
+            ? g_strdup_printf(", and %.0f%% on the busiest core", 100 * bound->most_share)
+            : g_strdup("");
+    print_labelled("bound", "by %s (%s), at %.0f%% of its roof%s", bound_name(bound),
+                   bound_role(bound), 100 * bound->share, busiest);
+}
+
 void print_bound_and_advice(const struct case_result *result, bool in_full)
 {
     const struct explanation *explanation = result->explanation;
-    const struct bound *bound = &explanation->bound;
     const GArray *advice = explanation->advice;
     if (result->log.profile->instructions == 0)
         return;
     putchar('\n');
-    print_labelled("bound", "by %s (%s), at %.0f%% of its roof", bound_name(bound),
-                   bound_role(bound), 100 * bound->share);
+    print_bound(&explanation->bound);
     /* Advice on the launch would hide any on the kernel. */
     guint shown = advice->len && !g_array_index(advice, struct advice, 0).site ? 2 : 1;
     shown = in_full ? advice->len : MIN(shown, advice->len);
@@ -106,6 +115,9 @@ static void print_critical_path(const struct case_result *result)
     if (sample->studied_records < sample->records)
         g_string_append_printf(heading, " (%" PRIu64 " of its %" PRIu64 " records)",
                                sample->studied_records, sample->records);
+    if (!sample->is_typical)
+        g_string_assign(
+            heading, "critical path, guessed from all the work: the longest block was not studied");
     print_heading(heading->str);
     g_string_free(heading, true);
 
@@ -144,7 +156,7 @@ static void print_stalls(const struct case_result *result)
             print_named_site(result->spec, "  on ", stall->on);
         else if (stall->through)
             fputs("  on another core", stdout);
-        if (stall->through)
+        if (stall->through && stall->through != stall->site)
             print_named_site(result->spec, "  through ", stall->through);
         putchar('\n');
     }
@@ -155,7 +167,7 @@ static void print_needless(const struct case_result *result)
 {
     const GArray *needless = result->explanation->needless;
     if (needless->len)
-        print_heading("flags and barriers that order nothing in this run");
+        print_heading("flags and barriers that order nothing in that block");
     for (guint i = 0; i < MIN(needless->len, TABLE_ROWS); i++) {
         const struct site *site = g_array_index(needless, struct needless_sync, i).site;
         fputs("  ", stdout);
@@ -199,7 +211,7 @@ static void print_figures(const struct case_result *result)
     print_memory(result);
     print_labelled("banks", "conflicts add %.0f cycles to the mean vector core",
                    explanation->conflict_cycles);
-    print_labelled("cores", "%d of %d work, for %.0f to %.0f cycles; the mean is %.0f",
+    print_labelled("cores", "%d of %d have blocks, for %.0f to %.0f cycles; the mean is %.0f",
                    balance->cores_used, balance->cores, balance->least_cycles, balance->most_cycles,
                    balance->mean_cycles);
     print_labelled(

@@ -99,6 +99,14 @@ static void print_lines(const struct case_result *result)
         print_line(result->spec, &g_array_index(lines, struct line_profile, i));
 }
 
+void print_time_spent(const struct case_result *result)
+{
+    if (result->log.tasks->len > 1)
+        print_launches(result->log.tasks);
+    print_pipes(result->log.profile);
+    print_lines(result);
+}
+
 void print_summary(const struct case_result *result, bool in_full)
 {
     print_verdict(result);
@@ -107,10 +115,7 @@ void print_summary(const struct case_result *result, bool in_full)
     /* The time of a kernel that is not right yet would only hide what is wrong with it. */
     if (result->status == RUN_FAULT)
         return;
-    if (result->log.tasks->len > 1)
-        print_launches(result->log.tasks);
-    print_pipes(result->log.profile);
-    print_lines(result);
+    print_time_spent(result);
     if (in_full)
         print_explanation(result);
     print_bound_and_advice(result, in_full);

@@ -7,7 +7,7 @@ bool is_worth_advice(const struct study *study, double cycles)
 
 bool is_worth_rework(const struct study *study, double cycles)
 {
-    return cycles <= study->profile->cycles * (1 - 3 * LEAST_GAIN);
+    return cycles <= study->profile->cycles * (1 - LEAST_REWORK_GAIN);
 }
 
 void offer(struct explanation *explanation, const struct study *study, struct advice advice,

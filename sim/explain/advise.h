@@ -17,9 +17,12 @@ void advise_on_cores(struct explanation *explanation, const struct study *study)
 
 /* ---- For advisers ---- */
 
+/* For mends that tuning never runs out of: finer shares, and yet more or larger tiles. */
+#define LEAST_REWORK_GAIN 0.15
+
 /* Whether a launch that took `cycles` instead would be worth the advice. */
 bool is_worth_advice(const struct study *study, double cycles);
-/* The same for a mend that tuning leaves no end of: finer shares, or yet more buffers. */
+/* The same with LEAST_REWORK_GAIN. */
 bool is_worth_rework(const struct study *study, double cycles);
 /* It takes the advice's texts. */
 void offer(struct explanation *explanation, const struct study *study, struct advice advice,

@@ -9,16 +9,22 @@
 static double cycles_with_share(const struct study *study, double share)
 {
     const struct graph *graph = &study->graph;
-    double cycles = study->profile->cycles;
-    for (int line = 0; line < graph->line_count; line++) {
+    double start_cycles = study->stagger_cycles + study->device->figures.launch.block_cycles;
+    double cycles = start_cycles + (study->profile->cycles - start_cycles) * share;
+    double trip_cycles = start_cycles;
+    for (int line = 0; study->is_typical && line < graph->line_count; line++) {
         const struct step *step = &graph->steps[graph->lines[line].first_step];
+        if (!step_is_instruction(step))
+            continue;
         double path_cycles = study->path_cycles[line] * study->scale;
         double trips = graph->lines[line].count * study->scale * share;
-        double once_cycles = step->latency_cycles + step->busy_cycles * MIN(1, trips);
-        double least_cycles = step_is_instruction(step) ? MIN(path_cycles, once_cycles) : 0;
-        cycles -= path_cycles - MAX(path_cycles * share, least_cycles);
+        double once_cycles =
+            MIN(path_cycles, step->latency_cycles + step->busy_cycles * MIN(1, trips));
+        cycles += MAX(0, once_cycles - path_cycles * share);
+        trip_cycles += once_cycles;
     }
-    return MAX(cycles, study_memory_floor(study, &study->timed, &(struct side_effects){0}));
+    return MAX(cycles,
+               study_memory_floor(study, &study->timed, &(struct side_effects){0}, trip_cycles));
 }
 
 /* Each core costs time before the first block starts, which the cycles leave out. */
@@ -46,7 +52,8 @@ static void advise_more_blocks(struct explanation *explanation, const struct stu
             best_time = time;
         }
     }
-    if (!is_worth_advice(study, best_time))
+    double whole_time = study->profile->end_cycle - study->profile->start_cycle;
+    if (study->profile->cycles - best_time < LEAST_REWORK_GAIN * whole_time)
         return;
     offer(explanation, study,
           (struct advice){ADVICE_MORE_BLOCKS, NULL,
@@ -69,7 +76,7 @@ static int count_meetings(const struct graph *graph)
 static double even_share(const struct study *study, const struct balance *balance)
 {
     struct balance work = balance_of(study->launch, true);
-    double share = work.mean_cycles / work.most_cycles;
+    double share = (1 + work.mean_cycles) / (1 + work.most_cycles);
     int meetings = count_meetings(&study->graph);
     return meetings > 1    ? 1
            : meetings == 1 ? share

@@ -67,27 +67,39 @@ static double split_hbm_share(const struct profile *profile)
     return bytes > 0 ? MIN(1, bytes / (double)profile->traffic.hbm_bytes) : 0;
 }
 
-static struct advice row_advice(const struct device *device, const struct step *step)
+static char *describe_padding(const struct l2_figures *l2)
 {
-    const struct l2_figures *l2 = &device->figures.l2;
-    const char *name = step->site->name;
-    if (has_short_rows(device, step))
-        return (struct advice){
-            ADVICE_SHORT_ROWS, step->site,
-            g_strdup_printf("%s moves rows of only %" PRIu64 " bytes, and each costs as much as a "
-                            "whole line of L2",
-                            name, step->bulk.row_bytes),
-            g_strdup_printf("make the tiles wider and less tall, with rows of %" PRId64
-                            " bytes or more",
-                            l2->line_bytes)};
+    return g_strdup_printf("pad the tensors' rows, and cut their tiles, at multiples of %" PRId64
+                           " bytes",
+                           l2->row_alignment_bytes);
+}
+
+/* The gain is that of whole lines everywhere, so the mend asks for alignment too if any lack it. */
+static struct advice short_rows_advice(const struct study *study, const struct step *step)
+{
+    const struct l2_figures *l2 = &study->device->figures.l2;
+    g_autofree char *padding = describe_padding(l2);
+    bool is_misaligned = study->profile->traffic.split_bytes > 0;
+    return (struct advice){ADVICE_SHORT_ROWS, step->site,
+                           g_strdup_printf("%s moves rows of only %" PRIu64
+                                           " bytes, and each costs as much as a whole line of L2",
+                                           step->site->name, step->bulk.row_bytes),
+                           g_strdup_printf("widen the tiles to rows of %" PRId64
+                                           " bytes%s%s; or store the tensors tile by tile",
+                                           l2->line_bytes, is_misaligned ? ", and " : "",
+                                           is_misaligned ? padding : "")};
+}
+
+static struct advice row_advice(const struct study *study, const struct step *step)
+{
+    if (has_short_rows(study->device, step))
+        return short_rows_advice(study, step);
     return (struct advice){
         ADVICE_MISALIGNED_ROWS, step->site,
         g_strdup_printf("the rows of %s are misaligned: they straddle lines of L2, which adds "
                         "%.0f%% to its traffic",
-                        name, 100 * step->split_bytes / (double)step->bulk.bytes),
-        g_strdup_printf("pad the tensor's rows, and cut its tiles, at multiples of %" PRId64
-                        " bytes",
-                        l2->row_alignment_bytes)};
+                        step->site->name, 100 * step->split_bytes / (double)step->bulk.bytes),
+        describe_padding(&study->device->figures.l2)};
 }
 
 static double wasted_bytes(const struct device *device, const struct step *step)
@@ -147,7 +159,7 @@ void advise_on_rows(struct explanation *explanation, struct study *study)
     }
     double cycles = study_try(study, &plan, &effects);
     if (is_worth_advice(study, cycles))
-        offer(explanation, study, row_advice(study->device, example), cycles);
+        offer(explanation, study, row_advice(study, example), cycles);
 }
 
 /* ---- Reuse ---- */

@@ -1,6 +1,7 @@
 /* Losses to waiting. Three mends go ever further: dropping what orders nothing, waiting only for
  * what is needed, and giving tiles twins so that less is needed. */
 #include "sim/explain/advise.h"
+#include "sim/explain/clocks.h"
 #include "sim/explain/needless.h"
 #include "sim/explain/path.h"
 
@@ -245,7 +246,8 @@ static void advise_exact_waits(struct explanation *explanation, const struct stu
                                double cycles)
 {
     const struct graph *graph = &study->graph;
-    struct blame blame = blame_waits(graph, &study->timed, study->needs.now, true);
+    g_autofree struct after *needed = after_closure(graph, &study->timed, study->needs.now);
+    struct blame blame = blame_waits(graph, &study->timed, needed, true);
     int worst = graph_worst_line(graph, blame.cycles);
     if (worst >= 0)
         offer(explanation, study, coarse_advice(graph, &blame, worst), cycles);

@@ -171,7 +171,7 @@ static void advise_larger_tiles(struct explanation *explanation, struct study *s
     for (int line = 0; line < graph->line_count; line++)
         sizes[line].factor = MIN(factor, sizes[line].count);
     double cycles = try_growing(study, sizes, longer_fill_cycles(study, sizes));
-    if (!is_worth_advice(study, cycles))
+    if (!(size->is_tiny ? is_worth_advice : is_worth_rework)(study, cycles))
         return;
     const struct site *site = graph->lines[main_line].site;
     offer(explanation, study,

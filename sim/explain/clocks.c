@@ -80,3 +80,20 @@ const struct after *clocks_pass(struct clocks *clocks, int step, bool is_gone)
     clocks->known[step] = known;
     return &clocks->known[step];
 }
+
+struct after *after_closure(const struct graph *graph, const struct replay *replay,
+                            const struct after *after)
+{
+    struct after *closure = g_new0(struct after, graph->count);
+    struct after lanes[LANE_COUNT] = {0};
+    for (int i = 0; i < replay->count; i++) {
+        int step = replay->order[i];
+        struct after *own = &lanes[graph->steps[step].lane];
+        join(own, &after[step]);
+        for (int entry = 0; entry < AFTER_ENTRIES; entry++)
+            if (after[step].entry[entry])
+                join(own, &closure[step_after(graph, step, &after[step], entry)]);
+        closure[step] = *own;
+    }
+    return closure;
+}

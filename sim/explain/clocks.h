@@ -15,6 +15,9 @@ void clocks_clear(struct clocks *clocks);
 /* Works out `known` for a step, in the order of a replay. One that is gone orders nothing. */
 const struct after *clocks_pass(struct clocks *clocks, int step, bool is_gone);
 
+/* For each step, `after` with all that those in turn come after. Free it with g_free. */
+struct after *after_closure(const struct graph *graph, const struct replay *replay,
+                            const struct after *after);
 bool after_covers(const struct after *known, const struct after *needed);
 
 #endif

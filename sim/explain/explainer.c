@@ -75,7 +75,9 @@ static bool wants_block(void *context, uint64_t launch, int64_t block)
 
 static void on_issued(void *context, const struct watched_block *block, const struct record *record)
 {
-    tape_note_issued(find_tape(context, block->launch, block->index), record);
+    if (!*block->notes)
+        *block->notes = find_tape(context, block->launch, block->index);
+    *block->skips_timing = !tape_note_issued(*block->notes, record);
 }
 
 static void on_timed(void *context, const struct timed_record *record)
@@ -96,7 +98,7 @@ static void on_block(void *context, uint64_t launch, int64_t block, int core,
 
 static double tape_cycles(const struct tape *tape)
 {
-    return tape && tape->count ? tape->span.end_cycle - tape->span.start_cycle : 0;
+    return tape ? tape->span.end_cycle - tape->span.start_cycle : 0;
 }
 
 /* Each vector line's elements as the tape shows them, for all the times that it ran. */
@@ -133,7 +135,7 @@ static void advise_on_tiles(struct explanation *explanation, struct study *study
         g_array_remove_index(advice, first);
 }
 
-static void advise(struct explainer *explainer, struct study *study, bool has_company)
+static void advise_on_kernel(struct explainer *explainer, struct study *study)
 {
     struct explanation *explanation = explainer->explanation;
     guint first = explanation->advice->len;
@@ -143,8 +145,6 @@ static void advise(struct explainer *explainer, struct study *study, bool has_co
     advise_on_scalar_loops(explanation, study);
     advise_on_rows(explanation, study);
     advise_on_reuse(explanation, study);
-    if (!has_company)
-        advise_on_cores(explanation, study);
 }
 
 static void study_launch(struct explainer *explainer, const struct open_launch *open,
@@ -152,12 +152,19 @@ static void study_launch(struct explainer *explainer, const struct open_launch *
 {
     struct study study;
     study_init(&study, tape, &open->launch, explainer->device);
-    add_critical_path(explainer->explanation, &study);
+    if (explainer->explanation->sample.launch == open->launch.number)
+        explainer->explanation->sample.is_typical = study.is_typical;
+    if (study.is_typical)
+        add_critical_path(explainer->explanation, &study);
+    else
+        add_lines_as_path(explainer->explanation, study.profile);
     add_stalls(explainer->explanation, &study);
     explainer->vector_elements += count_vector_elements(&study);
     /* What a kernel with a race needs to wait for cannot be told from what it does wait for. */
-    if (is_right)
-        advise(explainer, &study, open->has_company);
+    if (is_right && study.is_typical)
+        advise_on_kernel(explainer, &study);
+    if (is_right && !open->has_company)
+        advise_on_cores(explainer->explanation, &study);
     study_clear(&study);
 }
 
@@ -176,7 +183,7 @@ static void on_launch_end(void *context, uint64_t number, const struct launch_re
         explainer->explanation->sample =
             (struct sample){number, tape->block, tape->records, (uint64_t)tape->count};
     }
-    if (!result->stopped && tape_cycles(tape) > 0)
+    if (!result->stopped)
         study_launch(explainer, open, tape, !diagnostics_first_error(&result->diagnostics));
     g_ptr_array_remove(explainer->open, open);
 }

@@ -12,6 +12,7 @@ struct bound {
     pto_pipe pipe;             /* unless it is memory */
     enum channel_kind channel; /* if it is */
     double share;              /* of the run for which it is busy: 1 is the roof */
+    double most_share;         /* the same, but of a pipe on the core where it is busiest */
 };
 
 /* Rates are for the whole chip. */
@@ -87,6 +88,7 @@ struct sample {
     uint64_t launch;
     int64_t block;
     uint64_t records, studied_records; /* a long block is studied in evenly spaced stretches */
+    bool is_typical; /* or else another block takes far longer, and this one explains little */
 };
 
 struct explanation {

@@ -30,19 +30,33 @@ struct balance balance_of(const struct ended_launch *launch, bool of_work)
     return balance;
 }
 
+/* The run lasts as long as its busiest core, whatever the others do. */
+static struct bound busiest_pipe(const struct profile *profile)
+{
+    struct bound bound = {0};
+    for (guint i = 0; i < profile->cores->len; i++) {
+        const struct core_profile *core = &g_array_index(profile->cores, struct core_profile, i);
+        for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++) {
+            double share = core->busy_cycles[pipe] / MAX(1, profile->cycles);
+            if (share > bound.most_share)
+                bound =
+                    (struct bound){.pipe = pipe, .share = profile->busy[pipe], .most_share = share};
+        }
+    }
+    return bound;
+}
+
 static struct bound bound_of(const struct profile *profile)
 {
-    struct bound pipe = {0}, memory = {.is_memory = true};
-    for (pto_pipe other = 0; other < PIPE_ALL; other++)
-        if (profile->busy[other] > pipe.share)
-            pipe = (struct bound){.pipe = other, .share = profile->busy[other]};
+    struct bound pipe = busiest_pipe(profile), memory = {.is_memory = true};
     for (enum channel_kind channel = 0; channel < CHANNEL_COUNT; channel++) {
         double share = MIN(1, profile->channel_cycles[channel] / MAX(1, profile->cycles));
         if (share > memory.share)
-            memory = (struct bound){.is_memory = true, .channel = channel, .share = share};
+            memory = (struct bound){
+                .is_memory = true, .channel = channel, .share = share, .most_share = share};
     }
     bool moves_data = pipe.pipe == PIPE_MTE2 || pipe.pipe == PIPE_MTE3 || pipe.pipe == PIPE_FIX;
-    return memory.share > pipe.share * (moves_data ? NEAR_ENOUGH : 1) ? memory : pipe;
+    return memory.share > pipe.most_share * (moves_data ? NEAR_ENOUGH : 1) ? memory : pipe;
 }
 
 static struct roofline roofline_of(const struct profile *profile, const struct device *device,

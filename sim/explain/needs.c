@@ -7,10 +7,14 @@
 /* How many instructions of each pipe are searched for a dependence, and the bits of a sketch. */
 enum { LOOK_BACK = 32, GRANULES = 64 };
 
-/* Where an instruction reads and writes, roughly: two that share no bit share no byte. */
+struct span {
+    uint64_t start, end;
+};
+
+/* Where an instruction reads and writes, roughly: granules on chip, and spans of global memory. */
 struct sketch {
     uint64_t reads, writes;
-    uint32_t spaces;
+    struct span global_reads, global_writes;
 };
 
 struct finder {
@@ -68,19 +72,44 @@ double needs_room(const struct needs *needs, const struct device *device)
     return room;
 }
 
+static void widen(struct span *span, const struct region *region)
+{
+    *span = (struct span){span->end ? MIN(span->start, region->start) : region->start,
+                          MAX(span->end, region_end(region))};
+}
+
 static struct sketch sketch_of(const struct graph *graph, const struct step *step,
                                const uint64_t *ends)
 {
     struct sketch sketch = {0};
     const struct reach *reaches = step_reaches(graph->tape, step);
     for (const struct reach *reach = reaches; reach < reaches + step->reach_count; reach++) {
-        uint64_t granules =
-            reach->space == SPACE_GM ? UINT64_MAX : granules_of(&reach->region, ends[reach->space]);
-        sketch.spaces |= 1U << reach->space;
+        bool writes = reach->mode & ACCESS_WRITE;
+        if (reach->space == SPACE_GM) {
+            widen(writes ? &sketch.global_writes : &sketch.global_reads, &reach->region);
+            continue;
+        }
+        uint64_t granules = granules_of(&reach->region, ends[reach->space]);
         sketch.reads |= reach->mode & ACCESS_READ ? granules : 0;
-        sketch.writes |= reach->mode & ACCESS_WRITE ? granules : 0;
+        sketch.writes |= writes ? granules : 0;
     }
     return sketch;
+}
+
+static bool spans_meet(struct span a, struct span b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+/* `overwritten` masks the granules in which it matters that the later one writes. */
+static bool may_depend(const struct sketch *later, const struct sketch *earlier,
+                       uint64_t overwritten)
+{
+    return later->reads & earlier->writes ||
+           later->writes & overwritten & (earlier->reads | earlier->writes) ||
+           spans_meet(later->global_reads, earlier->global_writes) ||
+           spans_meet(later->global_writes, earlier->global_reads) ||
+           spans_meet(later->global_writes, earlier->global_writes);
 }
 
 static const struct reach *tile_written(const struct graph *graph, int index)
@@ -156,10 +185,6 @@ static enum dependence reach_dependence(const struct finder *finder, const struc
 
 static enum dependence dependence_of(const struct finder *finder, int later, int earlier)
 {
-    const struct sketch *a = &finder->sketches[later], *b = &finder->sketches[earlier];
-    if (!(a->spaces & b->spaces) ||
-        !((a->writes & (b->reads | b->writes)) | (a->reads & b->writes)))
-        return INDEPENDENT;
     const struct step *own = &finder->graph->steps[later], *other = &finder->graph->steps[earlier];
     const struct reach *own_reaches = step_reaches(finder->graph->tape, own);
     const struct reach *other_reaches = step_reaches(finder->graph->tape, other);
@@ -183,6 +208,10 @@ static void search_pipe(const struct finder *finder, int step, pto_pipe pipe, in
     uint16_t *overwrites = &finder->overwrites[step].entry[pipe];
     int position = known;
     for (; position > MAX(met, known - LOOK_BACK); position--) {
+        /* The latest that it overwrites stands for all the earlier ones. */
+        if (!may_depend(&finder->sketches[step], &finder->sketches[instructions[position]],
+                        *overwrites ? 0 : UINT64_MAX))
+            continue;
         enum dependence dependence = dependence_of(finder, step, instructions[position]);
         if (dependence == DEPENDS)
             break;

@@ -52,6 +52,19 @@ void add_critical_path(struct explanation *explanation, const struct study *stud
     add_path_steps(explanation->path_steps, study);
 }
 
+void add_lines_as_path(struct explanation *explanation, const struct profile *profile)
+{
+    const GArray *lines = profile->lines;
+    double all_cycles = 0;
+    for (guint i = 0; i < lines->len; i++)
+        all_cycles += g_array_index(lines, struct line_profile, i).cycles;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct line_profile *line = &g_array_index(lines, struct line_profile, i);
+        struct path_line entry = {line->site, profile->cycles * line->cycles / MAX(1, all_cycles)};
+        g_array_append_val(explanation->critical_path, entry);
+    }
+}
+
 /* ---- Stalls ---- */
 
 struct holdup find_holdup(const struct graph *graph, const struct replay *replay, int32_t moment)

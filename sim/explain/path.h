@@ -6,6 +6,8 @@
 
 /* These append to the explanation's lists, which then hold repeats and are out of order. */
 void add_critical_path(struct explanation *explanation, const struct study *study);
+/* Where the studied block says nothing of the path, each line's part of all the work stands in. */
+void add_lines_as_path(struct explanation *explanation, const struct profile *profile);
 void add_stalls(struct explanation *explanation, const struct study *study);
 
 /* What a moment of a replay waited for. Each is a step, or NO_STEP. */

@@ -248,7 +248,8 @@ static void rewind_player(struct player *player)
     replay->count = 0;
     replay->moments[replay->start] =
         (struct moment){graph->device->figures.launch.block_cycles, NO_MOMENT};
-    memset(replay->ends, NO_MOMENT, (size_t)graph->count * sizeof *replay->ends);
+    for (int step = 0; step < graph->count; step++)
+        replay->ends[step] = NO_MOMENT;
     for (int core = 0; core < MAX_CORES; core++)
         player->next[core] = skip_dropped(player, graph->first_in_core[core], false);
     for (int i = 0; i < LANE_COUNT; i++) {

@@ -10,6 +10,19 @@ static void trace_critical_path(struct study *study)
             moment_cycles(replay, moment);
 }
 
+static void find_transfers(struct study *study)
+{
+    study->first_transfer[false] = study->first_transfer[true] = NO_STEP;
+    for (int i = 0; i < study->graph.count; i++) {
+        const struct step *step = &study->graph.steps[i];
+        if (!step_is_transfer(step))
+            continue;
+        if (study->first_transfer[step->bulk.is_write] == NO_STEP)
+            study->first_transfer[step->bulk.is_write] = i;
+        study->last_transfer[step->bulk.is_write] = i;
+    }
+}
+
 void study_init(struct study *study, const struct tape *tape, const struct ended_launch *launch,
                 const struct device *device)
 {
@@ -21,6 +34,7 @@ void study_init(struct study *study, const struct tape *tape, const struct ended
     replay_run(&study->timed, &study->graph, &study->plan);
     needs_init(&study->needs, &study->graph, &study->timed);
     trace_critical_path(study);
+    find_transfers(study);
 
     double block_cycles = tape->span.end_cycle - tape->span.start_cycle;
     double stagger_cycles =
@@ -28,6 +42,8 @@ void study_init(struct study *study, const struct tape *tape, const struct ended
     study->stagger_cycles = CLAMP(study->profile->cycles - block_cycles, 0, stagger_cycles);
     study->scale =
         (study->profile->cycles - study->stagger_cycles) / MAX(1, replay_cycles(&study->timed));
+    int64_t waves = (launch->blocks + launch->seats - 1) / launch->seats;
+    study->is_typical = 2 * block_cycles * (double)waves >= study->profile->cycles - stagger_cycles;
 }
 
 void study_clear(struct study *study)
@@ -43,14 +59,7 @@ void study_clear(struct study *study)
 /* The time before the block's first transfer one way, and after its last. */
 static double edge_cycles(const struct study *study, const struct replay *replay, bool of_writes)
 {
-    const struct graph *graph = &study->graph;
-    int first = NO_STEP, last = NO_STEP;
-    for (int i = 0; i < graph->count; i++) {
-        if (step_is_transfer(&graph->steps[i]) && graph->steps[i].bulk.is_write == of_writes) {
-            first = first == NO_STEP ? i : first;
-            last = i;
-        }
-    }
+    int first = study->first_transfer[of_writes], last = study->last_transfer[of_writes];
     if (first == NO_STEP)
         return 0;
     double tail_cycles =
@@ -59,7 +68,7 @@ static double edge_cycles(const struct study *study, const struct replay *replay
 }
 
 double study_memory_floor(const struct study *study, const struct replay *replay,
-                          const struct side_effects *effects)
+                          const struct side_effects *effects, double most_idle_cycles)
 {
     const struct profile *profile = study->profile;
     double edges[] = {edge_cycles(study, replay, false), edge_cycles(study, replay, true)};
@@ -69,6 +78,7 @@ double study_memory_floor(const struct study *study, const struct replay *replay
         if (cycles == 0)
             continue;
         double idle_cycles = MIN(edges[channel == CHANNEL_L2_WRITE], profile->cycles - cycles);
+        idle_cycles = MIN(idle_cycles, most_idle_cycles);
         floor_cycles = MAX(floor_cycles, cycles * (1 - effects->saved_share[channel]) +
                                              idle_cycles + effects->fill_cycles);
     }
@@ -80,7 +90,7 @@ double study_try(struct study *study, const struct plan *plan, const struct side
     replay_run(&study->latest, &study->graph, plan);
     double cycles =
         study->stagger_cycles + study->scale * replay_cycles(&study->latest) + effects->fill_cycles;
-    double floor_cycles = study_memory_floor(study, &study->latest, effects);
+    double floor_cycles = study_memory_floor(study, &study->latest, effects, cycles);
     return MIN(study->profile->cycles, MAX(cycles, floor_cycles));
 }
 

@@ -21,13 +21,15 @@ struct study {
     struct replay timed;  /* of `plan` */
     struct replay latest; /* of the last change that was tried */
     struct needs needs;
+    int first_transfer[2], last_transfer[2]; /* steps that read, and that write; or NO_STEP */
     double *path_cycles; /* for each line, its part of the critical path of `timed` */
     /* A cycle of a replay stands for `scale` of the launch, which is `stagger_cycles` longer as
      * its blocks start one after another. */
     double scale, stagger_cycles;
+    bool is_typical; /* of the blocks that decide how long the launch takes */
 };
 
-/* The tape has a step or more, and the block has ended. */
+/* The tape's block has ended. */
 void study_init(struct study *study, const struct tape *tape, const struct ended_launch *launch,
                 const struct device *device);
 void study_clear(struct study *study);
@@ -45,9 +47,10 @@ static inline double share_saved(double needed, double used)
 
 /* The launch's cycles if its blocks ran to this plan. It leaves the replay in `latest`. */
 double study_try(struct study *study, const struct plan *plan, const struct side_effects *effects);
-/* The least cycles that memory allows a launch whose blocks go as this replay does. */
+/* The least cycles that memory allows a launch whose blocks go as this replay does, if no channel
+ * need be idle for longer than `most_idle_cycles`. */
 double study_memory_floor(const struct study *study, const struct replay *replay,
-                          const struct side_effects *effects);
+                          const struct side_effects *effects, double most_idle_cycles);
 
 /* The plan in which instructions wait for `after`, in place of the kernel's own flags and barriers.
  * With `keeps_barriers`, those within one pipe stay. */

@@ -110,7 +110,7 @@ static void note_work(struct tape *tape, struct step *step, const struct record 
         g_hash_table_insert(tape->conflicted_ops, (void *)step->site, g_memdup2(op, sizeof *op));
 }
 
-static void keep_record(struct tape *tape, const struct record *record)
+G_GNUC_NO_INLINE static void keep_record(struct tape *tape, const struct record *record)
 {
     struct step *step = add_step(tape, record->lane);
     *step = (struct step){.site = record->site,
@@ -130,11 +130,13 @@ static void keep_record(struct tape *tape, const struct record *record)
     }
 }
 
-void tape_note_issued(struct tape *tape, const struct record *record)
+bool tape_note_issued(struct tape *tape, const struct record *record)
 {
-    if ((tape->records++ / STRETCH_RECORDS & (tape->stride - 1)) == 0)
+    bool keeps = (tape->records++ / STRETCH_RECORDS & (tape->stride - 1)) == 0;
+    if (keeps)
         keep_record(tape, record);
     tape->sequence[record->lane]++;
+    return keeps;
 }
 
 /* ---- As they are timed ---- */

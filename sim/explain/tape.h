@@ -6,7 +6,7 @@
 #include "sim/device/device.h"
 #include "sim/timing/observer.h"
 
-enum { STRETCH_RECORDS = 500, MAX_STRETCHES = 16, NO_STEP = -1 };
+enum { STRETCH_RECORDS = 500, MAX_STRETCHES = 12, NO_STEP = -1 };
 
 struct reach {
     struct region region;
@@ -68,7 +68,8 @@ struct tape {
 struct tape *tape_create(int64_t block);
 void tape_destroy(struct tape *tape);
 
-void tape_note_issued(struct tape *tape, const struct record *record);
+/* Returns whether it keeps the record; only then does it need its times. */
+bool tape_note_issued(struct tape *tape, const struct record *record);
 void tape_note_timed(struct tape *tape, const struct timed_record *record);
 
 static inline bool tape_is_whole(const struct tape *tape)

@@ -76,7 +76,7 @@ static void tidy_critical_path(struct explanation *explanation, double scale)
     struct path_line rest = {NULL, explanation->cycles};
     for (guint i = 0; i < list->len; i++)
         rest.cycles -= g_array_index(list, struct path_line, i).cycles *= scale;
-    if (rest.cycles > 0)
+    if (rest.cycles >= 0.5)
         g_array_append_val(list, rest);
     merge_and_rank(list, compare_by_site, offsetof(struct path_line, cycles));
 }

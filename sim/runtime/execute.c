@@ -3,17 +3,22 @@
 #include "sim/runtime/core.h"
 #include "sim/runtime/tensors.h"
 
-void tell_probes(const struct core *core, enum watch_moment moment, const struct record *record)
+unsigned tell_probes(const struct core *core, enum watch_moment moment, const struct record *record)
 {
     struct block *block = core->block;
     const struct probes *probes = &core->machine->options.probes;
+    bool skips_timing;
     struct watched_block watched = {block->launch->number, block->index, block->launch->kind,
-                                    block->checked};
-    for (int i = 0; i < probes->count; i++) {
+                                    block->checked, .skips_timing = &skips_timing};
+    unsigned skipping = 0;
+    for (unsigned rest = block->watchers[moment]; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        skips_timing = false;
         watched.notes = &block->probe_notes[i];
-        if (block->watchers[moment] >> i & 1)
-            probes->list[i]->watch[moment](probes->list[i]->context, &watched, record);
+        probes->list[i]->watch[moment](probes->list[i]->context, &watched, record);
+        skipping |= (unsigned)skips_timing << i;
     }
+    return skipping;
 }
 
 static bool has_tensor(const struct op *op, bool scattered)

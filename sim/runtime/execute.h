@@ -4,13 +4,14 @@
 
 #include "sim/runtime/state.h"
 
-void tell_probes(const struct core *core, enum watch_moment moment, const struct record *record);
+/* Both return a bit for each probe whose timing observer is to skip the record. */
+unsigned tell_probes(const struct core *core, enum watch_moment moment,
+                     const struct record *record);
 
-static inline void watch_record(const struct core *core, enum watch_moment moment,
-                                const struct record *record)
+static inline unsigned watch_record(const struct core *core, enum watch_moment moment,
+                                    const struct record *record)
 {
-    if (G_UNLIKELY(core->block->watchers[moment]))
-        tell_probes(core, moment, record);
+    return G_UNLIKELY(core->block->watchers[moment]) ? tell_probes(core, moment, record) : 0;
 }
 
 /* For a RECORD_WORK. A fault sets the block's `stopped`. */

@@ -20,6 +20,8 @@ struct watched_block {
     pto_kernel_kind kind;
     struct checked_block *checked; /* NULL without the checker */
     void **notes;                  /* for the probe's own use; it starts as NULL in each block */
+    /* Setting it at WATCH_ISSUED keeps the record from the probe's timing observer. */
+    bool *skips_timing;
 };
 
 enum watch_moment {

@@ -101,8 +101,10 @@ void queue_submit(struct core *core, const struct task *task)
     const struct record *record = &task->record;
     block->progressed = core->has_issued = true;
     core->budget--;
-    watch_record(core, WATCH_ISSUED, record);
+    unsigned skipping = watch_record(core, WATCH_ISSUED, record);
     timing_issue(block->timed, record);
+    if (G_UNLIKELY(skipping))
+        timing_keep_from(block->timed, core->index, skipping);
     if (!(block->held_lanes >> record->lane & 1) && is_ready(core, task))
         run(core, task);
     else

@@ -168,6 +168,7 @@ void timing_issue(struct timed_block *block, const struct record *record)
     entry->pipe = (uint8_t)lane_pipe(record->lane);
     entry->origin = (uint8_t)record->origin;
     entry->pieces = PIECES_NONE;
+    entry->kept_from = 0;
     if (record->kind == RECORD_WORK) {
         entry->issue = ISSUE_INSTRUCTION;
         entry->cost = *record->cost;
@@ -185,6 +186,11 @@ void timing_issue(struct timed_block *block, const struct record *record)
         else
             entry->signal = record->signal;
     }
+}
+
+void timing_keep_from(struct timed_block *block, int core, unsigned observers)
+{
+    ((struct entry *)block->program[core].entries.end)[-1].kept_from = (uint8_t)observers;
 }
 
 void timing_end_core(struct timed_block *block, int core)

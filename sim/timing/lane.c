@@ -85,7 +85,7 @@ static inline void time_work(struct timed_lane *lane, struct queued *queued)
     }
     end_work(lane, &queued->entry, &run, run.start_cycle + (cost->busy_cycles - run.early_cycles),
              cost->latency_cycles);
-    if (G_UNLIKELY(lane->core->observers))
+    if (G_UNLIKELY(observers_told(lane, queued)))
         report_work(lane, queued, &run, NULL, 0);
 }
 
@@ -109,7 +109,7 @@ static inline void time_set(struct timed_lane *lane, struct queued *queued)
                    flag_cycles(&lane->core->timing->flags, &queued->entry);
     leave_queue(lane, queued, start_cycle);
     /* A block that is observed may wait for one that is not. */
-    if (G_UNLIKELY(lane->core->observers || signal->shared))
+    if (G_UNLIKELY(observers_told(lane, queued) || signal->shared))
         report_sync(lane, queued, cycle);
 
     arrival->cycle = later(arrival->cycle, cycle);
@@ -132,7 +132,7 @@ static inline void hold_until(struct timed_lane *lane, struct queued *queued, do
     double start_cycle = later(queued->issue_cycle, at->free_cycle);
     double end_cycle = later(start_cycle + least_cycles, cycle);
     leave_queue(lane, queued, end_cycle);
-    if (G_UNLIKELY(lane->core->observers))
+    if (G_UNLIKELY(observers_told(lane, queued)))
         report_sync(lane, queued, end_cycle);
     if (lane->pipe == PIPE_S)
         lane->core->stall_cycles += end_cycle - start_cycle;
@@ -351,7 +351,7 @@ void lane_end_transfer(struct timed_lane *lane)
     traffic_counts_add(&line->traffic, &transfer->counts);
     for (enum channel_kind kind = 0; kind < CHANNEL_COUNT; kind++)
         lane->core->block->launch->channel_cycles[kind] += transfer->channel_cycles[kind];
-    if (G_UNLIKELY(lane->core->observers))
+    if (G_UNLIKELY(observers_told(lane, &lane->streaming)))
         report_work(lane, &lane->streaming, run, transfer, memory_cycles);
     run_from(lane);
 }

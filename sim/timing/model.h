@@ -27,6 +27,7 @@ static inline bool is_instruction(enum record_kind kind)
 struct entry {
     const struct site *site;
     uint8_t kind, pipe, origin, pieces, issue;
+    uint8_t kept_from; /* observers */
     union {
         struct cost cost;
         struct signal *signal;
@@ -210,6 +211,12 @@ static inline void schedule_transfer(struct timed_lane *lane, double cycle)
 static inline int core_index(const struct timed_core *core)
 {
     return core->is_cube ? core->id : core->id - (int)core->timing->device->cube_cores;
+}
+
+/* Bit i is set if audience[i] is told of the record. */
+static inline unsigned observers_told(const struct timed_lane *lane, const struct queued *queued)
+{
+    return lane->core->observers & ~(unsigned)queued->entry.kept_from;
 }
 
 static inline bool lane_is_idle(const struct timed_lane *lane)

@@ -42,12 +42,13 @@ static struct timed_record describe(const struct timed_lane *lane, const struct 
     return record;
 }
 
-static void tell(const struct timed_lane *lane, const struct timed_record *record)
+static void tell(const struct timed_lane *lane, const struct queued *queued,
+                 const struct timed_record *record)
 {
     const struct timing *timing = lane->core->timing;
     for (int i = 0; i < timing->audience_count; i++) {
         const struct timing_observer *observer = &timing->audience[i].observer;
-        if (lane->core->observers >> i & 1)
+        if (observers_told(lane, queued) >> i & 1)
             observer->record(observer->context, record);
     }
 }
@@ -65,7 +66,7 @@ void report_work(const struct timed_lane *lane, const struct queued *queued, con
     record.memory_cycles = memory_cycles;
     if (transfer)
         record.traffic = transfer->counts;
-    tell(lane, &record);
+    tell(lane, queued, &record);
 }
 
 static void await_last_work(struct timed_record *record, const struct timed_lane *lane)
@@ -133,7 +134,7 @@ void report_sync(const struct timed_lane *lane, const struct queued *queued, dou
         note_last_set(&queued->entry.signal->arrival, &record);
     else
         record.stall_cycles = end_cycle - record.start_cycle;
-    tell(lane, &record);
+    tell(lane, queued, &record);
 }
 
 void report_block(const struct timed_block *block)

@@ -1,7 +1,7 @@
 /* The timing model: one simulated clock for all cores, copies and streams. Kernels run ahead of it
  * and hand it their records; its results do not depend on how those are batched. Only timing_issue,
- * timing_locate, timing_end_core and timing_backlog run in the parallel phase, and they touch
- * nothing but their block. */
+ * timing_keep_from, timing_locate, timing_end_core and timing_backlog run in the parallel phase,
+ * and they touch nothing but their block. */
 #ifndef SIM_TIMING_TIMING_H
 #define SIM_TIMING_TIMING_H
 
@@ -67,6 +67,8 @@ void timing_close_block(struct timed_block *block);
 /* In each core's program order. A record leaves its lane's queue when it starts (a wait, when it
  * passes), and issue waits while that queue holds sync_rules.queue_depth records. */
 void timing_issue(struct timed_block *block, const struct record *record);
+/* Keeps the core's last record from some observers: bit i is the one that was added i-th. */
+void timing_keep_from(struct timed_block *block, int core, unsigned observers);
 /* The lane's oldest op with `locate` has run, and the record now has all its accesses. */
 void timing_locate(struct timed_block *block, const struct record *record);
 void timing_end_core(struct timed_block *block, int core);
