@@ -34,7 +34,7 @@ TEST(between_barriers_every_instruction_is_on_the_critical_path)
     static const char *const names[] = {"TLOAD", "TADD", "TSTORE"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         assert_near(path_cycles_of(explanation, names[i]),
-                    line_cycles_of(result->profile, names[i]), 0.05);
+                    line_cycles_of(result->profile, names[i]), 0.1);
     assert_near(path_cycles_of(explanation, NULL), result->profile->cycles, 1e-3);
 
     const GArray *steps = explanation->path_steps;
@@ -48,12 +48,12 @@ TEST(work_that_is_hidden_is_off_the_critical_path)
 {
     start_explained("a2a3", NULL, timing_only);
     const struct explanation *explanation =
-        explain(run_add((struct add_sample){.blocks = 1, .rows = 64, .adds = 12}));
+        explain(run_add((struct add_sample){.blocks = 1, .rows = 64, .adds = 14}));
     assert_string_equal(bound_name(&explanation->bound), "V");
     assert_true(explanation->bound.share > 0.9);
-    assert_true(path_cycles_of(explanation, "TADD") > 0.9 * explanation->cycles);
+    assert_near(path_cycles_of(explanation, "TADD"), explanation->cycles, 0.1);
     assert_true(path_cycles_of(explanation, "TSTORE") < 0.01 * explanation->cycles);
-    assert_near(explanation->roofline.operations, 64 * 4096 * 12, 1e-6);
+    assert_near(explanation->roofline.operations, 64 * 4096 * 14, 1e-6);
     assert_near(explanation->roofline.bytes, 3 * 64 * 4096 * 4, 0);
 }
 

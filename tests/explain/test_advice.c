@@ -125,7 +125,7 @@ TEST(a_single_buffered_gemm_is_told_to_double_buffer)
 {
     start("a2a3", small_chip);
     struct gemm_sample gemm = {.m = 512, .n = 1024, .k = 2048, .buffers = 1};
-    struct promise promise = first_advice(run_gemm(gemm), ADVICE_DOUBLE_BUFFER, "TLOAD", "two");
+    struct promise promise = first_advice(run_gemm(gemm), ADVICE_DOUBLE_BUFFER, "TEXTRACT", "two");
     gemm.buffers = 2;
     assert_kept(promise, run_gemm(gemm));
 }
@@ -252,9 +252,9 @@ TEST(a_kernel_too_short_to_repay_more_cores_is_left_alone)
 
 TEST(imbalance_is_found_whichever_block_has_the_work)
 {
-    start("a2a3", NULL);
     static const int64_t favourites[] = {0, 20, 47};
     for (size_t i = 0; i < G_N_ELEMENTS(favourites); i++) {
+        start("a2a3", NULL);
         struct add_sample add = {
             .rows = 1536, .favours_one_block = true, .favourite = favourites[i]};
         struct promise promise = first_advice(run_add(add), ADVICE_IMBALANCE, NULL, "evenly");

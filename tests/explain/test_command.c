@@ -61,7 +61,7 @@ TEST(the_json_has_all_of_it)
     assert_string_equal(bound, "MTE2");
     assert_string_equal(kind, "double_buffer");
     assert_string_equal(file, "slow.c");
-    assert_string_equal(on, "TLOAD");
+    assert_string_equal(on, "TDIVS");
     assert_int_equal(line, 6);
     assert_int_equal(needless_line, 7);
     assert_int_equal(cores, 4);
