@@ -50,7 +50,8 @@ static const struct family rings = {
     .constraints =
         "Only in a PTO_MIXED kernel. Transfer t uses slot t mod N. Credits come in batches of P, "
         "which is N up to 2 slots and N/2 beyond: push t waits only if t >= N and P divides t. A "
-        "split gives each vector core half of the cube's tile, and sub_block chooses the half. "
+        "split gives each vector core half of the cube's tile, and sub_block chooses the half. An "
+        "odd split, from the cube through global memory, gives the first half one line more. "
         "Without a split, both vector cores take part on a2a3, and on a5 only the first moves "
         "tiles."};
 

@@ -54,6 +54,17 @@ static void check_fifo(struct core *core, const pto_fifo *fifo, bool consumes)
                     core->machine->device->name);
 }
 
+static void check_split(struct core *core, const struct transfer *transfer)
+{
+    int split = transfer->option[GROUP_SPLIT];
+    if ((split == PTO_OPTION_SPLIT_ROWS_ODD || split == PTO_OPTION_SPLIT_COLS_ODD) &&
+        (!transfer->fifo->ring || transfer->fifo->direction != PTO_CUBE_TO_VECTOR ||
+         transfer->tensor))
+        core_refuse(
+            core, FAULT_TYPE,
+            "an odd split is for tiles that go from the cube through a .ring in global memory");
+}
+
 static struct ring_place *place_in(struct core *core, const pto_fifo *fifo, bool consumes)
 {
     if (!core->fifos)
@@ -91,6 +102,7 @@ static struct step begin(struct core *core, const struct call *call, const uint8
         core_refuse(core, FAULT_BOUNDS, "sub_block is %" PRId64 "; it must be 0 or 1",
                     transfer->half);
     check_fifo(core, transfer->fifo, consumes);
+    check_split(core, transfer);
     step.place = place_in(core, transfer->fifo, consumes);
 
     bool first_only = core->machine->device->sync.cross_one_mode && !transfer->tensor &&

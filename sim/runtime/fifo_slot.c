@@ -49,6 +49,12 @@ static struct geometry geometry_of(const struct core *core, const struct transfe
         return (struct geometry){2 * rows, cols, transfer->half * rows, 0};
     if (split == PTO_OPTION_SPLIT_COLS)
         return (struct geometry){rows, 2 * cols, 0, transfer->half * cols};
+    /* Of an odd number, the first half has one more than the second. */
+    int64_t half = transfer->half, other = half ? 1 : -1;
+    if (split == PTO_OPTION_SPLIT_ROWS_ODD)
+        return (struct geometry){MAX(2 * rows + other, 0), cols, half * (rows + 1), 0};
+    if (split == PTO_OPTION_SPLIT_COLS_ODD)
+        return (struct geometry){rows, MAX(2 * cols + other, 0), 0, half * (cols + 1)};
     return (struct geometry){rows, cols, 0, 0};
 }
 

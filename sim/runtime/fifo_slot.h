@@ -18,7 +18,7 @@ struct transfer {
 static inline bool transfer_is_split(const struct transfer *transfer)
 {
     int split = transfer->option[GROUP_SPLIT];
-    return split == PTO_OPTION_SPLIT_ROWS || split == PTO_OPTION_SPLIT_COLS;
+    return split != PTO_OPTION_UNSET && split != PTO_OPTION_SPLIT_NONE;
 }
 
 pto_event slot_write(struct core *core, const struct transfer *transfer);

@@ -211,6 +211,42 @@ TEST(a_slot_in_global_memory_holds_the_valid_region_without_gaps)
     }
 }
 
+/* The cube sends five rows or columns of whatever the ring holds: three, and then two. */
+PTO_KERNEL(pop_odd_halves, PTO_MIXED, (pto_tensor, out), (pto_tensor, ring), (bool, by_rows),
+           (bool, on_chip))
+{
+    pto_fifo fifo = {PTO_CUBE_TO_VECTOR, .slots = 1, .slot_bytes = 25 * sizeof(float),
+                     .ring = on_chip ? NULL : ring.data};
+    pto_auto_sync();
+    if (pto_is_cube()) {
+        pto_tensor slot = PTO_TENSOR(NULL, PTO_F32, 5, 5);
+        if (!on_chip) {
+            TALLOC(fifo, slot);
+            TPUSH(fifo, slot);
+        }
+        return;
+    }
+    int64_t first = 3 * get_subblockid(), count = 3 - get_subblockid();
+    pto_tensor part =
+        by_rows ? pto_window(out, first, 0, count, 5) : pto_window(out, 0, first, 5, count);
+    pto_tile half = PTO_TILE(PTO_VEC, PTO_F32, 8, 8, .valid = {pto_rows(part), pto_cols(part)});
+    TPOP(fifo, half, by_rows ? PTO_SPLIT_ROWS_ODD : PTO_SPLIT_COLS_ODD);
+    TSTORE(part, half);
+}
+
+TEST(an_odd_split_gives_the_first_vector_core_one_more)
+{
+    ON_BOTH_DEVICES (device)
+        for (int by_rows = 0; by_rows < 2; by_rows++) {
+            pto_tensor ring = new_counting_tensor(5, 5), out = new_tensor(PTO_F32, 5, 5);
+            assert_clean(RUN_KERNEL(pop_odd_halves, 1, out, ring, by_rows, false));
+            assert_memory_equal(tensor_data(out), tensor_data(ring), 25 * sizeof(float));
+            if (device)
+                assert_reports(RUN_KERNEL(pop_odd_halves, 1, out, ring, by_rows, true), FAULT_TYPE,
+                               "odd split");
+        }
+}
+
 TEST(a_ring_on_chip_needs_its_device_and_its_tfree)
 {
     struct plan plan = {.split = PTO_SPLIT_ROWS, .slots = 2, .forgets_to_free = true};
