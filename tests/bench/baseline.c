@@ -55,9 +55,8 @@ double long_add_seconds(int64_t count)
 
 double plain_add_seconds(void)
 {
-    enum { TRIES = 8 };
     static double least = INFINITY;
-    for (int i = isinf(least) ? 0 : TRIES; i < TRIES; i++)
+    for (double end = isinf(least) ? now_seconds() + 0.2 : 0; now_seconds() < end;)
         least = fmin(least, long_add_seconds(64 * 128));
     return least;
 }

@@ -10,6 +10,7 @@ struct bench_options {
     char *only;   /* a pattern for the names of the rows to run, or NULL */
     char *device; /* a5 stands in where this one lacks an instruction or a type */
     gboolean wide;
+    double seconds; /* how long to go on trying for each least time */
 };
 
 extern struct bench_options options;
@@ -24,7 +25,7 @@ typedef void work_function(const void *context);
 
 double now_seconds(void);
 double seconds_of(work_function *work, const void *context);
-/* The least of at least three runs, and of as many more as fit a fiftieth of a second. */
+/* The least of at least three runs, and of as many more as fit `options.seconds`. */
 double least_seconds(work_function *work, const void *context);
 
 /* The time that one more repeat adds. `repeat` returns the time of so many. */

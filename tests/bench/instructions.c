@@ -163,30 +163,41 @@ static struct trial_result must_time(const struct trial *trial)
     return best;
 }
 
-static double time_beside_add(const char *name, const char *size, const char *device)
+static const struct target {
+    const char *name, *size, *device;
+    double most_adds, most_ns;
+} targets[] = {
+    /* a5 keeps its vector pipe in order, so there alone an instruction can stand without a barrier. */
+    {"TADD", "1x64", "a5", .most_ns = 100},
+    {"TADD", "1x64", "a2a3"},
+    {"TADD", "64x128", .most_adds = 1.5},
+    {"TROWARGMIN", "64x128", .most_adds = 3},
+    {"TEXP", "64x128", .most_adds = 14},
+};
+
+static void time_target(const struct target *target)
 {
-    struct trial trial = trial_named(name, PTO_F32, size);
-    trial.device = device;
+    struct trial trial = trial_named(target->name, PTO_F32, target->size);
+    trial.device = target->device;
+    g_autofree char *name = g_strjoin(" on ", name_of(&trial), target->device, NULL);
+    if (!is_wanted(name))
+        return;
     double seconds = must_time(&trial).seconds;
-    g_autofree char *label = g_strjoin(" on ", name_of(&trial), device, NULL);
-    print_figure(label, (struct figure){seconds, "plain add", plain_add_seconds()});
-    return seconds;
+    print_figure(name, (struct figure){seconds, "plain add", plain_add_seconds()});
+    if (target->most_ns > 0)
+        print_at_most("the fixed cost", seconds * 1e9, target->most_ns, " ns");
+    if (target->most_adds > 0)
+        print_at_most("plain adds", seconds / plain_add_seconds(), target->most_adds, "");
 }
 
 void bench_targets(void)
 {
-    print_at_most("the fixed cost", time_beside_add("TADD", "1x64", "a5") * 1e9, 100, " ns");
-    time_beside_add("TADD", "1x64", "a2a3");
-    const struct {
-        const char *name;
-        double adds;
-    } limits[] = {{"TADD", 1.5}, {"TROWARGMIN", 3}, {"TEXP", 14}};
-    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
-        print_at_most("plain adds",
-                      time_beside_add(limits[i].name, "64x128", NULL) / plain_add_seconds(),
-                      limits[i].adds, "");
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        time_target(&targets[i]);
 
     struct trial product = trial_named("TMATMUL", PTO_F16, "128x64x256");
+    if (!is_wanted(name_of(&product)))
+        return;
     struct figure figure = beside_its_limit(&product, must_time(&product));
     double gigaflop = 2e-9 * 128 * 64 * 256;
     print_figure(name_of(&product), figure);

@@ -21,7 +21,7 @@ static const struct section {
     {"sweep", "A sweep of 100 tilings", bench_sweep},
 };
 
-struct bench_options options = {.device = "a2a3"};
+struct bench_options options = {.device = "a2a3", .seconds = 0.015};
 
 bool is_wanted(const char *name)
 {
@@ -45,6 +45,8 @@ static void read_options(char ***arguments)
         {"wide", 0, 0, G_OPTION_ARG_NONE, &options.wide,
          "Instructions in every type, and also small and ragged", NULL},
         {"device", 0, 0, G_OPTION_ARG_STRING, &options.device, "In place of a2a3", "DEVICE"},
+        {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &options.seconds,
+         "How long to repeat each figure: more for a profiler or a busy host", "SECONDS"},
         {0}};
     g_autoptr(GString) summary = g_string_new("Sections; all run if none is named:");
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)

@@ -20,7 +20,7 @@ double seconds_of(work_function *work, const void *context)
 
 double least_seconds(work_function *work, const void *context)
 {
-    double least = INFINITY, end = now_seconds() + 0.02;
+    double least = INFINITY, end = now_seconds() + options.seconds;
     for (int run = 0; run < 3 || now_seconds() < end; run++)
         least = fmin(least, seconds_of(work, context));
     return least;
@@ -37,7 +37,7 @@ double seconds_per_repeat(double (*repeat)(const void *context, int64_t count), 
     int64_t count = 2;
     while (fmin(repeat(context, count), repeat(context, count)) < once + run_seconds)
         count *= 2;
-    for (int run = 0; run < RUNS; run++)
+    for (double end = now_seconds() + options.seconds; isinf(many) || now_seconds() < end;)
         many = fmin(many, repeat(context, count));
     return (many - once) / (double)(count - 1);
 }
