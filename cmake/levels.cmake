@@ -1,6 +1,8 @@
 # Inner loops are written once and compiled for each CPU level: see isa/level.h.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(all_levels baseline avx2 avx512)
+    # The generic tuning clears small structs with `rep stos`, which costs more than their use.
+    set(plain_flags -mtune=skylake)
 else()
     set(all_levels baseline)
 endif()
@@ -29,6 +31,7 @@ function(ptosim_add_objects name)
     list(REMOVE_ITEM per_level ${plain})
 
     ptosim_add_object_library(ptosim_${name} ${plain})
+    target_compile_options(ptosim_${name} PRIVATE ${plain_flags})
     set(objects $<TARGET_OBJECTS:ptosim_${name}>)
     if(per_level)
         foreach(level ${PTOSIM_LEVELS})

@@ -124,30 +124,44 @@ static void start_streak(struct walk *walk, uint32_t stamp)
     walk->new_stamp = kept ? 2 * walk->l2->newest + dirty : 0;
 }
 
+static inline void walk_lines(struct walk *walk, uint32_t *stamp, uint64_t count, uint64_t step)
+{
+    while (count > 0) {
+        if (G_UNLIKELY(*stamp != walk->old_stamp)) {
+            end_streak(walk);
+            start_streak(walk, *stamp);
+        }
+        uint32_t old_stamp = walk->old_stamp, new_stamp = walk->new_stamp;
+        uint64_t left = count;
+        do {
+            *stamp = new_stamp;
+        } while (--left > 0 && *(stamp += step) == old_stamp);
+        walk->streak += count - left;
+        count = left;
+    }
+}
+
 /* Returns how many lines the runs reach. A `use` of 0 drops them. */
 static uint64_t walk_runs(struct walk *walk, uint32_t *stamps, struct region runs)
 {
     int shift = walk->l2->line_shift;
-    uint64_t lines = 0, streak = 0, unseen = 0;
-    start_streak(walk, stamps[runs.start >> shift]);
-    uint32_t old_stamp = walk->old_stamp, new_stamp = walk->new_stamp;
-    for (; runs.runs > 0; runs.runs--, runs.start += runs.pitch) {
-        uint64_t first = runs.start >> shift;
+    uint64_t first = runs.start >> shift, step = runs.pitch >> shift;
+    uint64_t width = ((runs.start + runs.run_bytes - 1) >> shift) + 1 - first, lines = 0;
+    start_streak(walk, stamps[first]);
+    /* The order makes no difference, so a tall grid of lines is walked by its columns. */
+    if (step << shift == runs.pitch && width <= step && width < runs.runs) {
+        for (uint64_t column = 0; column < width; column++)
+            walk_lines(walk, stamps + first + column, runs.runs, step);
+        lines = width * runs.runs;
+        runs.runs = 0;
+    }
+    for (uint64_t unseen = 0; runs.runs > 0; runs.runs--, runs.start += runs.pitch) {
         uint64_t end = ((runs.start + runs.run_bytes - 1) >> shift) + 1;
-        lines += end - first;
-        for (uint64_t line = MAX(first, unseen); line < end; line++) {
-            if (G_UNLIKELY(stamps[line] != old_stamp)) {
-                walk->streak = streak;
-                end_streak(walk);
-                start_streak(walk, stamps[line]);
-                old_stamp = walk->old_stamp, new_stamp = walk->new_stamp, streak = 0;
-            }
-            stamps[line] = new_stamp;
-            streak++;
-        }
+        uint64_t start = MAX(runs.start >> shift, unseen);
+        lines += end - (runs.start >> shift);
+        walk_lines(walk, stamps + start, end - start, 1);
         unseen = end;
     }
-    walk->streak = streak;
     end_streak(walk);
     return lines;
 }

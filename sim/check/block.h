@@ -5,6 +5,7 @@
 #include "sim/check/check.h"
 #include "sim/check/cures.h"
 #include "sim/check/ledger.h"
+#include "sim/check/notes.h"
 #include "sim/check/order.h"
 #include "sim/check/scalar_cache.h"
 #include "sim/check/slots.h"
@@ -47,7 +48,9 @@ struct chip {
     struct scalar_cache cache[MAX_CORES];
     struct site_count *site_counts; /* by the site's index */
     uint32_t site_room;
-    struct slot **found; /* for each access of the present record; NULL in global memory */
+    /* As in struct check_notes, for a record that has none. */
+    struct slot **found;
+    struct spot *spots;
     int found_room;
     struct cures cures;
     struct chip *next;

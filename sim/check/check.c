@@ -18,6 +18,7 @@ static void free_chip(struct chip *chip)
     undefined_free(&chip->undefined);
     g_free(chip->site_counts);
     g_free(chip->found);
+    g_free(chip->spots);
     g_free(chip);
 }
 

@@ -52,47 +52,97 @@ struct phase {
 
 struct execution {
     const struct record *record;
-    uint32_t number;
+    const struct site *site;
+    uint32_t block, number;
     struct phase own, scalar;
+    /* For each access. */
+    struct slot **slots;
+    struct spot *spots;
 };
 
-static inline const struct phase *phase_of(const struct execution *execution,
-                                           const struct access *access)
+static inline unsigned mode_of(struct spot spot)
 {
-    return access->mode & ACCESS_SCALAR ? &execution->scalar : &execution->own;
+    return (struct stamp){.kind = spot.kind}.mode;
 }
 
-static inline bool access_writes(const struct access *access)
+static inline bool mode_writes(unsigned mode)
 {
-    return access->mode & (ACCESS_WRITE | ACCESS_CLOBBER);
+    return mode & (ACCESS_WRITE | ACCESS_CLOBBER);
 }
 
-static inline uint32_t kind_of(const struct execution *execution, const struct access *access)
+static inline struct phase phase_of(const struct execution *execution, struct spot spot)
+{
+    return G_UNLIKELY(mode_of(spot) & ACCESS_SCALAR) ? execution->scalar : execution->own;
+}
+
+static inline struct stamp stamp_of(const struct execution *execution, struct spot spot)
+{
+    return (struct stamp){execution->site, execution->block, phase_of(execution, spot).epoch,
+                          execution->number, .kind = spot.kind};
+}
+
+static uint32_t kind_of(const struct record *record, const struct access *access)
 {
     unsigned pact = access->mode & ACCESS_UNIT_FLAG ? PACT_UNIT_FLAG : NO_PACT;
     if (access->mode & ACCESS_ATOMIC)
-        pact = MAX(execution->record->op->option[GROUP_ATOMIC], PTO_OPTION_ATOMIC_ADD);
-    return stamp_kind(phase_of(execution, access)->lane,
-                      access_writes(access) ? USE_WRITE : USE_READ, pact, access->mode);
+        pact = MAX(record->op->option[GROUP_ATOMIC], PTO_OPTION_ATOMIC_ADD);
+    int lane = access->mode & ACCESS_SCALAR ? scalar_lane(record->lane) : record->lane;
+    return stamp_kind((unsigned)lane, mode_writes(access->mode) ? USE_WRITE : USE_READ, pact,
+                      access->mode);
 }
 
-static inline void fill_stamp(struct stamp *stamp, const struct checked_block *block,
-                              const struct execution *execution, const struct access *access)
+/* Fills in a slot and a spot for each access, and returns all their modes. */
+__attribute__((noinline)) static unsigned study(struct chip *chip, const struct record *record,
+                                                struct slot **slots, struct spot *spots)
 {
-    stamp->site = execution->record->site;
-    stamp->block = block->index;
-    stamp->epoch = phase_of(execution, access)->epoch;
-    stamp->execution = execution->number;
-    stamp->kind = kind_of(execution, access);
+    unsigned modes = 0;
+    for (int i = 0; i < record->access_count; i++) {
+        const struct access *access = &record->accesses[i];
+        uint32_t kind = kind_of(record, access);
+        slots[i] = access->space == SPACE_GM
+                       ? NULL
+                       : slots_get(&chip->slots, access, &record->op->view[access->view]);
+        spots[i] = (struct spot){kind, slots[i] ? slot_stamp_place(slots[i], kind) : 0};
+        modes |= access->mode;
+    }
+    return modes;
+}
+
+/* The same through the op's notes, or else in the chip's own room. */
+static inline unsigned recall(struct checked_block *block, struct execution *execution)
+{
+    const struct record *record = execution->record;
+    struct check_notes *notes = record->notes;
+    struct chip *chip = block->chip;
+    if (slots_need_sweep(&chip->slots))
+        slots_sweep(&chip->slots);
+    if (notes) {
+        execution->slots = notes->slots;
+        execution->spots = notes->spots;
+        if (G_UNLIKELY(notes->block != block->order.block || notes->sweeps != chip->slots.sweeps)) {
+            notes->block = block->order.block;
+            notes->sweeps = chip->slots.sweeps;
+            notes->modes = study(chip, record, notes->slots, notes->spots);
+        }
+        return notes->modes;
+    }
+    if (record->access_count > chip->found_room) {
+        chip->found_room = 2 * record->access_count;
+        chip->found = g_renew(struct slot *, chip->found, chip->found_room);
+        chip->spots = g_renew(struct spot, chip->spots, chip->found_room);
+    }
+    execution->slots = chip->found;
+    execution->spots = chip->spots;
+    return study(chip, record, chip->found, chip->spots);
 }
 
 /* Whether all that the slot holds is plainly no hazard to the access: the usual case. */
-static inline bool is_quiet(const struct slot *slot, const struct access *access,
-                            const struct phase *phase)
+static inline bool is_quiet(const struct slot *slot, unsigned mode, struct phase phase)
 {
-    for (const struct stamp *old = slot->stamps, *end = old + slot->stamp_count; old < end; old++)
-        if (may_be_hazard(old, access_writes(access), phase->known) &&
-            !((access->mode & ACCESS_IN_ORDER) && old->lane == phase->lane))
+    const struct stamp *old = slot->stamps;
+    for (uint32_t left = slot->stamp_count; left; left--, old++)
+        if (G_UNLIKELY(may_be_hazard(old, mode_writes(mode), phase.known)) &&
+            !((mode & ACCESS_IN_ORDER) && old->lane == phase.lane))
             return false;
     return true;
 }
@@ -104,122 +154,106 @@ static inline bool has_unknown_elements(const struct chip *chip, enum space spac
     return elements->last_epoch > known->done.of[elements->lane];
 }
 
-static void judge_in_full(struct checked_block *block, const struct execution *execution,
-                          const struct access *access, const struct slot *slot)
+static inline bool all_is_quiet(const struct chip *chip, const struct slot *slot, unsigned mode,
+                                struct phase phase)
 {
-    const struct clock *known = phase_of(execution, access)->known;
-    const struct region *region = &access->region;
-    struct stamp stamp;
-    fill_stamp(&stamp, block, execution, access);
-    if (!slot) {
-        judge_by_ledger(block, global_ledger(block, access->allocation), SPACE_GM, region, &stamp,
-                        known);
-        return;
-    }
-
-    judge_by_slot(block, slot, region, &stamp, known);
+    if (!is_quiet(slot, mode, phase) || slot->straddles ||
+        has_unknown_elements(chip, slot->space, phase.known))
+        return false;
     for (uint32_t i = 0; i < slot->neighbour_count; i++)
-        judge_by_slot(block, slot->neighbours[i], region, &stamp, known);
+        if (!is_quiet(slot->neighbours[i], mode, phase))
+            return false;
+    return true;
+}
+
+__attribute__((noinline)) static void
+judge_on_chip(struct checked_block *block, const struct record *record, const struct access *access,
+              const struct slot *slot, const struct stamp *stamp, const struct clock *known)
+{
+    const struct region *region = &access->region;
+    judge_by_slot(block, slot, region, stamp, known);
+    for (uint32_t i = 0; i < slot->neighbour_count; i++)
+        judge_by_slot(block, slot->neighbours[i], region, stamp, known);
     if (has_unknown_elements(block->chip, slot->space, known))
         judge_by_ledger(block, &block->chip->elements[slot->space].ledger, slot->space, region,
-                        &stamp, known);
+                        stamp, known);
     const struct slot *intruder =
         slot->straddles && (access->mode & ACCESS_READ) ? slot_overwritten_by(slot) : NULL;
     if (intruder)
-        explain_overwritten(block, &stamp, op_operand_name(execution->record->op, access->view),
-                            slot, intruder);
+        explain_overwritten(block, stamp, op_operand_name(record->op, access->view), slot,
+                            intruder);
 }
 
-/* Returns the access's slot, if it is on chip. */
-static inline struct slot *judge_access(struct checked_block *block,
-                                        const struct execution *execution,
-                                        const struct access *access)
+/* Returns whether the access meets only defined bytes. */
+static inline bool judge_access(struct checked_block *block, const struct execution *execution,
+                                int i)
 {
-    if (access->space == SPACE_GM) {
-        if (access_writes(access) ||
-            (global_ledger(block, access->allocation)->shelves & WRITING_SHELVES))
-            judge_in_full(block, execution, access, NULL);
-        return NULL;
-    }
+    const struct slot *slot = execution->slots[i];
+    struct spot spot = execution->spots[i];
+    struct phase phase = phase_of(execution, spot);
+    if (G_LIKELY(slot && all_is_quiet(block->chip, slot, mode_of(spot), phase)))
+        return slot->defined;
 
-    const struct phase *phase = phase_of(execution, access);
-    struct slot *slot =
-        slots_get(&block->chip->slots, access, &execution->record->op->view[access->view]);
-    bool quiet = is_quiet(slot, access, phase) && !slot->straddles &&
-                 !has_unknown_elements(block->chip, access->space, phase->known);
-    for (uint32_t i = 0; quiet && i < slot->neighbour_count; i++)
-        quiet = is_quiet(slot->neighbours[i], access, phase);
-    if (!quiet)
-        judge_in_full(block, execution, access, slot);
-    return slot;
+    const struct access *access = &execution->record->accesses[i];
+    struct stamp stamp = stamp_of(execution, spot);
+    if (slot) {
+        judge_on_chip(block, execution->record, access, slot, &stamp, phase.known);
+        return slot->defined;
+    }
+    struct ledger *ledger = global_ledger(block, access->allocation);
+    if (mode_writes(access->mode) || (ledger->shelves & WRITING_SHELVES))
+        judge_by_ledger(block, ledger, SPACE_GM, &access->region, &stamp, phase.known);
+    return !(access->mode & ACCESS_READ) || defined_wholly(access->allocation);
 }
 
 static inline void record_access(struct checked_block *block, const struct execution *execution,
-                                 const struct access *access, struct slot *slot)
+                                 int i)
 {
-    const struct phase *phase = phase_of(execution, access);
+    struct slot *slot = execution->slots[i];
+    struct spot spot = execution->spots[i];
     if (!slot) {
-        struct stamp stamp;
-        fill_stamp(&stamp, block, execution, access);
+        const struct access *access = &execution->record->accesses[i];
+        struct stamp stamp = stamp_of(execution, spot);
         ledger_record(global_ledger(block, access->allocation), &access->region, &stamp,
-                      phase->known->remote);
+                      phase_of(execution, spot).known->remote);
         return;
     }
-    uint32_t kind = kind_of(execution, access);
-    struct stamp *stamp = slot_stamp(slot, kind);
-    if (stamp->epoch <= phase->epoch)
-        fill_stamp(stamp, block, execution, access);
-    if (access_writes(access)) {
+    struct stamp *stamp = &slot->stamps[spot.place];
+    if (G_LIKELY(stamp->epoch <= phase_of(execution, spot).epoch))
+        *stamp = stamp_of(execution, spot);
+    if (mode_writes(mode_of(spot))) {
         slot->written_at = ++block->chip->slots.writes;
-        slot->writer_kind = kind;
-    }
-}
-
-static void prepare_chip(struct chip *chip, int access_count)
-{
-    if (slots_need_sweep(&chip->slots))
-        slots_sweep(&chip->slots);
-    if (access_count > chip->found_room) {
-        chip->found_room = 2 * access_count;
-        chip->found = g_renew(struct slot *, chip->found, chip->found_room);
+        slot->writer_kind = spot.kind;
     }
 }
 
 /* All accesses are judged before any is recorded: an instruction does not race with itself. */
-static void run_instruction(struct checked_block *block, const struct record *record)
+__attribute__((noinline)) static void run_instruction(struct checked_block *block,
+                                                      const struct record *record)
 {
-    const struct access *accesses = record->accesses;
     struct order *order = &block->order;
     int lane = record->lane, count = record->access_count;
-    prepare_chip(block->chip, count);
-
-    unsigned modes = 0;
-    for (int i = 0; i < count; i++)
-        modes |= accesses[i].mode;
     struct execution execution = {
-        record, count_execution(block, record),
+        record, record->site, block->index, count_execution(block, record),
         .own = {.lane = (uint32_t)lane, .known = &order->lane[lane].clock}};
-    if (modes & ACCESS_SCALAR) {
-        execution.scalar.lane = (uint32_t)scalar_lane(lane);
-        execution.scalar.epoch = order_scalar_phase(order, lane, &execution.scalar.known);
+    unsigned modes = recall(block, &execution);
+    if (G_UNLIKELY(modes & ACCESS_SCALAR)) {
+        const struct clock *known = NULL;
+        uint32_t epoch = order_scalar_phase(order, lane, &known);
+        execution.scalar = (struct phase){(uint32_t)scalar_lane(lane), epoch, known};
     }
     execution.own.epoch =
         order_tick(order, lane, block->rules->order[lane_pipe(lane)] == PIPE_ORDERED);
 
-    struct slot **slots = block->chip->found;
     bool settled = !(modes & ACCESS_CLOBBER);
-    for (int i = 0; i < count; i++) {
-        slots[i] = judge_access(block, &execution, &accesses[i]);
-        settled &=
-            slots[i] ? slots[i]->defined
-                     : !(accesses[i].mode & ACCESS_READ) || defined_wholly(accesses[i].allocation);
-    }
+    for (int i = 0; i < count; i++)
+        settled &= judge_access(block, &execution, i);
     if (!settled && block->values)
-        undefined_follow(block, record, slots,
+        undefined_follow(block, record, execution.slots,
                          &(struct stamp){record->site, block->index, execution.own.epoch,
                                          execution.number, .lane = (uint8_t)lane});
     for (int i = 0; i < count; i++)
-        record_access(block, &execution, &accesses[i], slots[i]);
+        record_access(block, &execution, i);
 }
 
 /* ---- Scalar accesses ---- */
@@ -239,15 +273,16 @@ static bool judge_element(struct region_node *node, void *context)
 }
 
 /* Elements get no slots: a loop over a tile would fill the table with them. */
-static void run_scalar(struct checked_block *block, const struct record *record)
+__attribute__((noinline)) static void run_scalar(struct checked_block *block,
+                                                 const struct record *record)
 {
     const struct access *access = &record->accesses[0];
     const struct clock *known = &block->order.lane[record->lane].clock;
     struct chip *chip = block->chip;
     struct stamp stamp = {record->site, block->index, .execution = count_execution(block, record),
                           .kind = stamp_kind((unsigned)record->lane,
-                                             access_writes(access) ? USE_WRITE : USE_READ, NO_PACT,
-                                             access->mode)};
+                                             mode_writes(access->mode) ? USE_WRITE : USE_READ,
+                                             NO_PACT, access->mode)};
     if (block->values)
         undefined_scalar_access(block, access, &stamp);
     if (record->kind == RECORD_POLL)

@@ -68,8 +68,11 @@ struct slot *slots_find_or_add(struct slots *slots, const struct access *access,
     return slot;
 }
 
-struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind)
+uint32_t slot_stamp_place(struct slot *slot, uint32_t kind)
 {
+    for (uint32_t place = 0; place < slot->stamp_count; place++)
+        if (slot->stamps[place].kind == kind)
+            return place;
     if (slot->stamp_count == slot->stamp_room) {
         slot->stamp_room *= 2;
         struct stamp *stamps = g_new(struct stamp, slot->stamp_room);
@@ -78,7 +81,7 @@ struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind)
         slot->stamps = stamps;
     }
     slot->stamps[slot->stamp_count] = (struct stamp){.kind = kind};
-    return &slot->stamps[slot->stamp_count++];
+    return slot->stamp_count++;
 }
 
 const struct stamp *slot_writer(const struct slot *slot)
@@ -134,6 +137,7 @@ void slots_sweep(struct slots *slots)
         }
     }
     slots->count_after_sweep = slots->count;
+    slots->sweeps++;
 }
 
 /* Whether the slot's own tile was written where the intruder lies before it came, and not since. */

@@ -38,7 +38,7 @@ struct slots {
     struct region_index index[ON_CHIP_SPACES];
     struct slot *live, *spare;
     uint32_t count, count_after_sweep;
-    uint64_t writes;
+    uint64_t writes, sweeps;
 };
 
 static inline struct slot **slots_cache_entry(struct slots *slots, enum space space,
@@ -61,16 +61,8 @@ static inline struct slot *slots_get(struct slots *slots, const struct access *a
                : slots_find_or_add(slots, access, tile);
 }
 
-struct stamp *slot_add_stamp(struct slot *slot, uint32_t kind);
-
-/* The slot's stamp of this kind; a new one has the epoch 0. */
-static inline struct stamp *slot_stamp(struct slot *slot, uint32_t kind)
-{
-    for (struct stamp *old = slot->stamps, *end = old + slot->stamp_count; old < end; old++)
-        if (old->kind == kind)
-            return old;
-    return slot_add_stamp(slot, kind);
-}
+/* Where the slot's stamp of this kind is, until the next sweep. A new one has the epoch 0. */
+uint32_t slot_stamp_place(struct slot *slot, uint32_t kind);
 
 /* Its last write, or NULL. */
 const struct stamp *slot_writer(const struct slot *slot);

@@ -7,6 +7,7 @@
 #include "sim/record/lane.h"
 #include "sim/record/site.h"
 
+struct check_notes;
 struct cost;
 struct signal;
 
@@ -45,6 +46,7 @@ struct record {
      * with `locate`, `accesses` is whole only when it runs. */
     const struct op *op;
     const struct cost *cost;
+    struct check_notes *notes; /* NULL unless they stay with the op, and `accesses` are its own */
     const struct access *accesses;
     int access_count;
 

@@ -29,6 +29,7 @@ struct block *block_open(struct launch *launch, int64_t index)
     struct block *block = g_malloc0(sizeof *block + (size_t)cores * sizeof(struct core));
     block->launch = launch;
     block->index = index;
+    block->serial = ++launch->machine->opened_blocks;
     block->core_count = cores;
     for (int i = 0; i < cores; i++) {
         block->cores[i].block = block;

@@ -32,6 +32,7 @@ static bool has_tensor(const struct op *op, bool scattered)
 /* Completes the record's accesses from the data. */
 static bool locate(struct core *core, struct record *record, struct fault *fault)
 {
+    enum { ACCESSES_PER_RECORD = 16 };
     const struct op *op = record->op;
     if (!core->located)
         core->located = g_array_new(false, false, sizeof(struct access));
@@ -51,8 +52,11 @@ static bool locate(struct core *core, struct record *record, struct fault *fault
             return false;
         watchdog_note_access(&core->machine->watchdog, access->region.start, record->site->index);
     }
+    record->notes = NULL;
     record->accesses = accesses;
     record->access_count = (int)core->located->len;
+    /* The checker and the timing model hold each until the round ends. */
+    core->budget -= record->access_count / ACCESSES_PER_RECORD;
     return true;
 }
 
@@ -66,7 +70,7 @@ static void skip_arithmetic(const struct record *record)
     }
 }
 
-static void check_and_compute(struct core *core, const struct record *record)
+static inline void check_and_compute(struct core *core, const struct record *record)
 {
     struct block *block = core->block;
     const struct machine_options *options = &core->machine->options;
@@ -80,7 +84,8 @@ static void check_and_compute(struct core *core, const struct record *record)
     watch_record(core, WATCH_RAN, record);
 }
 
-static void execute_with_data(struct core *core, const struct record *record)
+__attribute__((noinline)) static void execute_with_data(struct core *core,
+                                                        const struct record *record)
 {
     struct block *block = core->block;
     const struct op *op = record->op;

@@ -74,6 +74,7 @@ static pto_event issue(struct core *core, struct call *call)
                                                  .site = core->last_site,
                                                  .op = op,
                                                  .cost = &decoded->cost,
+                                                 .notes = &decoded->notes,
                                                  .accesses = op->access,
                                                  .access_count = op->access_count},
                                       .serial = decoded->serial});

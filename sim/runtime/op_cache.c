@@ -2,13 +2,20 @@
 
 enum { CAPACITY = 1024, SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS };
 
+/* The most that a call's operands and options can come to. */
+enum { MAX_KEY_WORDS = 16 * MAX_OPERANDS + 16 };
+G_STATIC_ASSERT(sizeof(pto_image) <= 16 * sizeof(uint64_t));
+
 struct entry {
-    struct op_key key;
+    struct entry *successor; /* the one that was used next, the last time */
+    /* All of a call that its op depends on. */
+    uint64_t hash, subject, kinds, key[MAX_KEY_WORDS];
     struct decoded decoded;
 };
 
 struct op_cache {
     int count;
+    struct entry *last;
     uint16_t slot[SLOTS]; /* an entry's place from 1, or 0; open addressing */
     struct entry *entry[CAPACITY];
 };
@@ -25,75 +32,119 @@ void op_cache_destroy(struct op_cache *cache)
     g_free(cache);
 }
 
-static inline uint64_t *put(uint64_t *word, const void *bytes, size_t count)
+/* A call's key is a row of words, which is hashed, compared or kept as it is walked. */
+struct key_walk {
+    uint64_t *word; /* of an entry's key */
+    uint64_t result;
+};
+
+typedef void key_step(struct key_walk *walk, uint64_t word);
+
+#define WALKER static inline __attribute__((always_inline))
+
+/* The odd rotation keeps equal operands from cancelling. */
+WALKER void hash_word(struct key_walk *walk, uint64_t word)
 {
-    word[(count - 1) / 8] = 0;
-    memcpy(word, bytes, count);
-    return word + (count + 7) / 8;
+    walk->result = (walk->result << 7 | walk->result >> 57) + word;
 }
 
-static inline uint64_t *put_tile(uint64_t *word, const pto_tile *tile, int32_t offset)
+WALKER void compare_word(struct key_walk *walk, uint64_t word)
 {
-    word = put(word, tile, offsetof(pto_tile, offset));
-    *word = (uint32_t)offset | (uint64_t)(tile->room != 0) << 32;
-    return word + 1;
+    walk->result |= *walk->word++ ^ word;
 }
 
-static inline uint64_t *put_tensor(uint64_t *word, const pto_tensor *tensor)
+WALKER void keep_word(struct key_walk *walk, uint64_t word)
 {
-    word = put(word, tensor->shape, sizeof tensor->shape);
-    word = put(word, tensor->stride, sizeof tensor->stride);
-    *word = tensor->dtype | (unsigned)tensor->layout << 8 | (unsigned)tensor->outside << 16;
-    return word + 1;
+    *walk->word++ = word;
 }
 
-static inline uint64_t *put_operand(uint64_t *word, const struct call *call, int i)
+WALKER void walk_bytes(struct key_walk *walk, const void *bytes, size_t count, key_step *step)
 {
-    const void *operand = call->operands[i];
+#pragma GCC unroll 16
+    for (size_t at = 0; at < count; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, MIN(count - at, sizeof word));
+        step(walk, word);
+    }
+}
+
+WALKER void walk_operand(struct key_walk *walk, const struct call *call, int i, key_step *step)
+{
     enum role role = call->form->operand[i].role;
-    if (role == ROLE_TILE)
-        return put_tile(word, operand, call->offset[i]);
-    if (role == ROLE_GM)
-        return put_tensor(word, operand);
-    if (role == ROLE_INT)
-        return put(word, operand, sizeof(int64_t));
-    if (role != ROLE_IMAGE)
-        return word;
-    const pto_image *image = operand;
-    return put(put_tile(word, &image->tile, call->offset[i]), &image->geometry,
-               sizeof image->geometry);
+    if (G_LIKELY(role == ROLE_TILE) || role == ROLE_IMAGE) {
+        const pto_tile *tile = call->operands[i];
+        walk_bytes(walk, tile, offsetof(pto_tile, offset), step);
+        step(walk, 2 * (uint64_t)call->offset[i] + (tile->room != 0));
+        if (role == ROLE_IMAGE)
+            walk_bytes(walk, &((const pto_image *)tile)->geometry, sizeof(pto_geometry), step);
+    } else if (role == ROLE_GM) {
+        const pto_tensor *tensor = call->operands[i];
+        walk_bytes(walk, tensor->shape, sizeof tensor->shape, step);
+        walk_bytes(walk, tensor->stride, sizeof tensor->stride, step);
+        step(walk, tensor->dtype | (unsigned)tensor->layout << 8 | (unsigned)tensor->outside << 16);
+    } else if (role == ROLE_INT) {
+        walk_bytes(walk, call->operands[i], sizeof(int64_t), step);
+    }
 }
 
-void op_key_make(struct op_key *key, const struct call *call, uint64_t who)
+WALKER uint64_t walk_key(struct key_walk walk, const struct call *call, key_step *step)
 {
-    _Static_assert(sizeof(pto_image) <= 16 * sizeof(uint64_t), "MAX_KEY_WORDS is too small");
-    uint64_t *word = key->word;
-    *word++ = (uintptr_t)call->instruction ^ who << 56;
-    *word++ = call->kinds;
-    int i = 0;
-    for (; i < call->form->count; i++)
-        word = put_operand(word, call, i);
-    for (uint64_t kinds = call->kinds >> 4 * i; kinds; kinds >>= 4, i++)
+    int count = call->form->count;
+    for (int i = 0; i < count; i++)
+        walk_operand(&walk, call, i, step);
+    void *const *rest = call->operands + count;
+    for (uint64_t kinds = call->kinds >> 4 * count; kinds; kinds >>= 4, rest++)
         if (operand_kind(kinds, 0) == PTO_OPERAND_OPTION)
-            *word++ = (uint64_t)((const pto_option *)call->operands[i])->code;
-    key->count = (int)(word - key->word);
-
-    /* Two steps for each word. The odd rotation keeps equal operands from cancelling. */
-    uint64_t hash = 0;
-    for (const uint64_t *each = key->word; each < word; each++)
-        hash = (hash << 7 | hash >> 57) + *each;
-    key->hash = (hash ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15);
+            step(&walk, (uint64_t)((const pto_option *)*rest)->code);
+    return walk.result;
 }
 
-struct decoded *op_cache_find(struct op_cache *cache, const struct op_key *key)
+static uint64_t subject_of(const struct call *call, uint64_t who)
 {
-    for (uint64_t at = key->hash >> (64 - SLOT_BITS); cache->slot[at]; at = (at + 1) % SLOTS) {
+    return (uintptr_t)call->instruction ^ who << 56;
+}
+
+static uint64_t hash_of(const struct call *call, uint64_t who)
+{
+    uint64_t hash =
+        walk_key((struct key_walk){.result = subject_of(call, who) + call->kinds}, call, hash_word);
+    return (hash ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+WALKER bool is_for(struct entry *entry, const struct call *call, uint64_t who)
+{
+    return entry->subject == subject_of(call, who) && entry->kinds == call->kinds &&
+           walk_key((struct key_walk){entry->key}, call, compare_word) == 0;
+}
+
+static struct decoded *note_use(struct op_cache *cache, struct entry *entry)
+{
+    if (cache->last)
+        cache->last->successor = entry;
+    cache->last = entry;
+    return &entry->decoded;
+}
+
+__attribute__((noinline)) static struct decoded *search(struct op_cache *cache,
+                                                        const struct call *call, uint64_t who)
+{
+    uint64_t hash = hash_of(call, who);
+    for (uint64_t at = hash >> (64 - SLOT_BITS); cache->slot[at]; at = (at + 1) % SLOTS) {
         struct entry *entry = cache->entry[cache->slot[at] - 1];
-        if (entry->key.hash == key->hash && entry->key.count == key->count &&
-            memcmp(entry->key.word, key->word, (size_t)key->count * sizeof key->word[0]) == 0)
-            return &entry->decoded;
+        if (entry->hash == hash && is_for(entry, call, who))
+            return note_use(cache, entry);
     }
     return NULL;
+}
+
+/* In a loop, the same op follows the last one as did the time before. */
+struct decoded *op_cache_find(struct op_cache *cache, const struct call *call, uint64_t who)
+{
+    struct entry *guess = cache->last ? cache->last->successor : NULL;
+    if (!guess || !is_for(guess, call, who))
+        return search(cache, call, who);
+    cache->last = guess;
+    return &guess->decoded;
 }
 
 struct decoded *op_cache_next(struct op_cache *cache)
@@ -101,18 +152,25 @@ struct decoded *op_cache_next(struct op_cache *cache)
     if (cache->count == CAPACITY) {
         memset(cache->slot, 0, sizeof cache->slot);
         cache->count = 0;
+        cache->last = NULL;
     }
     if (!cache->entry[cache->count])
         cache->entry[cache->count] = g_new(struct entry, 1);
     return &cache->entry[cache->count]->decoded;
 }
 
-void op_cache_keep(struct op_cache *cache, const struct op_key *key)
+void op_cache_keep(struct op_cache *cache, const struct call *call, uint64_t who)
 {
-    memcpy(&cache->entry[cache->count]->key, key,
-           offsetof(struct op_key, word) + (size_t)key->count * sizeof key->word[0]);
-    uint64_t at = key->hash >> (64 - SLOT_BITS);
+    struct entry *entry = cache->entry[cache->count];
+    entry->successor = NULL;
+    entry->hash = hash_of(call, who);
+    entry->subject = subject_of(call, who);
+    entry->kinds = call->kinds;
+    walk_key((struct key_walk){entry->key}, call, keep_word);
+
+    uint64_t at = entry->hash >> (64 - SLOT_BITS);
     while (cache->slot[at])
         at = (at + 1) % SLOTS;
     cache->slot[at] = (uint16_t)++cache->count;
+    note_use(cache, entry);
 }

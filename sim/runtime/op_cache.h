@@ -3,17 +3,8 @@
 #define SIM_RUNTIME_OP_CACHE_H
 
 #include "isa/decode.h"
+#include "sim/check/notes.h"
 #include "sim/timing/cost.h"
-
-/* The most that a call's operands can come to. */
-enum { MAX_KEY_WORDS = 16 * MAX_OPERANDS + 16 };
-
-/* All of a call that its op depends on. */
-struct op_key {
-    uint64_t hash;
-    int count;
-    uint64_t word[MAX_KEY_WORDS];
-};
 
 /* An op, and what the runtime has worked out about it. */
 struct decoded {
@@ -24,6 +15,8 @@ struct decoded {
     uint32_t reach_bytes[MAX_VIEWS]; /* of a tile: where its capacity ends */
     uint64_t relative_start[MAX_ACCESSES];
     uint64_t memory_version; /* while it is the machine's, the op's allocations are still there */
+    uint64_t block_serial;   /* of the block whose buffers its tiles point into */
+    struct check_notes notes;
     struct cost cost;
     struct op op;
     struct fault flaw; /* if the op is flawed */
@@ -35,12 +28,10 @@ struct op_cache *op_cache_create(void);
 void op_cache_destroy(struct op_cache *cache);
 
 /* `who` tells apart the cores for which one call means different things. */
-void op_key_make(struct op_key *key, const struct call *call, uint64_t who);
-
-struct decoded *op_cache_find(struct op_cache *cache, const struct op_key *key);
+struct decoded *op_cache_find(struct op_cache *cache, const struct call *call, uint64_t who);
 /* Room for the next op. It may push out all the others. */
 struct decoded *op_cache_next(struct op_cache *cache);
 /* Files what op_cache_next gave. */
-void op_cache_keep(struct op_cache *cache, const struct op_key *key);
+void op_cache_keep(struct op_cache *cache, const struct call *call, uint64_t who);
 
 #endif

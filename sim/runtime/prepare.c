@@ -59,7 +59,7 @@ static void study_operands(struct decoded *decoded)
 {
     const struct op *op = &decoded->op;
     decoded->tiles = decoded->tensors = decoded->values = 0;
-    decoded->memory_version = 0;
+    decoded->memory_version = decoded->block_serial = decoded->notes.block = 0;
     for (int i = 0; i < op->view_count; i++) {
         const struct view *view = &op->view[i];
         decoded->reach_bytes[i] = 0;
@@ -76,7 +76,8 @@ static void study_operands(struct decoded *decoded)
     }
 }
 
-static struct decoded *decode(struct core *core, struct call *call, const struct op_key *key)
+__attribute__((noinline)) static struct decoded *decode(struct core *core, struct call *call,
+                                                        uint64_t who)
 {
     struct decoded *decoded = op_cache_next(core->worker->ops);
     call->rules = &core->machine->device->isa;
@@ -91,11 +92,12 @@ static struct decoded *decode(struct core *core, struct call *call, const struct
     study_operands(decoded);
     study_accesses(decoded);
     if (!call->instruction->uses_latches)
-        op_cache_keep(core->worker->ops, key);
+        op_cache_keep(core->worker->ops, call, who);
     return decoded;
 }
 
-static void bind_tensors(struct core *core, const struct call *call, struct decoded *decoded)
+__attribute__((noinline)) static void bind_tensors(struct core *core, const struct call *call,
+                                                   struct decoded *decoded)
 {
     struct machine *machine = core->machine;
     struct op *op = &decoded->op;
@@ -130,16 +132,22 @@ static void bind_tensors(struct core *core, const struct call *call, struct deco
     }
 }
 
+static void bind_tiles(struct block *block, struct decoded *decoded)
+{
+    for (unsigned left = decoded->tiles; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        struct view *view = &decoded->op.view[i];
+        view->data =
+            buffers_reach(block->buffers, view->space, decoded->reach_bytes[i]) + view->address;
+    }
+    decoded->block_serial = block->serial;
+}
+
 static void bind(struct core *core, const struct call *call, struct decoded *decoded)
 {
     struct op *op = &decoded->op;
-    if (!core->machine->options.timing_only)
-        for (unsigned left = decoded->tiles; left; left &= left - 1) {
-            int i = __builtin_ctz(left);
-            struct view *view = &op->view[i];
-            view->data = buffers_reach(core->block->buffers, view->space, decoded->reach_bytes[i]) +
-                         view->address;
-        }
+    if (decoded->block_serial != core->block->serial && !core->machine->options.timing_only)
+        bind_tiles(core->block, decoded);
     for (unsigned left = decoded->values; left; left &= left - 1)
         op->number[__builtin_ctz(left)].natural =
             *(const uint64_t *)call->operands[__builtin_ctz(left)];
@@ -153,12 +161,10 @@ struct decoded *prepare(struct core *core, struct call *call)
         if (is_tile(call, i))
             call->offset[i] = tile_offset(core, call->operands[i], call->form->operand[i].name);
 
-    struct op_key key;
-    op_key_make(&key, call,
-                (uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index);
-    struct decoded *decoded = op_cache_find(core->worker->ops, &key);
+    uint64_t who = (uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index;
+    struct decoded *decoded = op_cache_find(core->worker->ops, call, who);
     if (!decoded)
-        decoded = decode(core, call, &key);
+        decoded = decode(core, call, who);
     bind(core, call, decoded);
     return decoded;
 }

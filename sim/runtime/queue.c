@@ -79,6 +79,7 @@ static struct task *copy_task(const struct task *task)
     work->cost = *task->record.cost;
     work->op = *task->record.op;
     work->task.record.cost = &work->cost;
+    work->task.record.notes = NULL;
     work->task.record.op = &work->op;
     work->task.record.accesses = work->op.access;
     return &work->task;

@@ -27,7 +27,7 @@ struct machine {
     struct timing *timing;
     struct checker *checker; /* NULL without checks */
 
-    uint64_t launched;
+    uint64_t launched, opened_blocks;
     GPtrArray *launches; /* oldest first */
     GPtrArray *round;    /* the blocks of this parallel phase */
     bool serial;         /* no parallel phase is running */
@@ -101,6 +101,7 @@ struct block {
     struct launch *launch;
     uint8_t watchers[WATCH_MOMENTS]; /* bit i is set if the machine's probe i watches then */
     int64_t index;
+    uint64_t serial; /* among all the machine's blocks, from 1 */
     struct timed_block *timed;
     struct checked_block *checked;
     void *probe_notes[MAX_OBSERVERS];

@@ -167,11 +167,10 @@ static const struct target {
     const char *name, *size, *device;
     double most_adds, most_ns;
 } targets[] = {
-    /* a5 keeps its vector pipe in order, so there alone an instruction can stand without a barrier. */
-    {"TADD", "1x64", "a5", .most_ns = 100},
-    {"TADD", "1x64", "a2a3"},
-    {"TADD", "64x128", .most_adds = 1.5},
-    {"TROWARGMIN", "64x128", .most_adds = 3},
+    /* a5 keeps its vector pipe in order, so there alone an instruction can stand without a barrier.
+     */
+    {"TADD", "1x64", "a5", .most_ns = 100}, {"TADD", "1x64", "a2a3"},
+    {"TADD", "64x128", .most_adds = 1.5},   {"TROWARGMIN", "64x128", .most_adds = 3},
     {"TEXP", "64x128", .most_adds = 14},
 };
 
