@@ -1,17 +1,7 @@
 #include "isa/number.h"
 
-#include "isa/narrow_float.h"
-#include "memory/dtype.h"
-
 #include <math.h>
 #include <string.h>
-
-double number_real(struct number number)
-{
-    if (number.kind == PTO_OPERAND_REAL)
-        return number.real;
-    return number.kind == PTO_OPERAND_UNSIGNED ? (double)number.natural : (double)number.integer;
-}
 
 int64_t number_integer(struct number number)
 {
@@ -43,34 +33,6 @@ uint64_t number_encode(struct number number, pto_dtype dtype)
     float single = isnan(real) ? NAN : (float)real;
     uint32_t bits = 0;
     memcpy(&bits, &single, sizeof bits);
-    return bits;
-}
-
-struct number number_decode(uint64_t bits, pto_dtype dtype)
-{
-    if (dtype_is_signed(dtype)) {
-        int spare = 64 - dtype_bits(dtype);
-        return number_of_integer((int64_t)(bits << spare) >> spare);
-    }
-    if (!dtype_is_float(dtype))
-        return (struct number){.kind = PTO_OPERAND_UNSIGNED, .natural = bits};
-    if (dtype == PTO_F64)
-        return (struct number){.kind = PTO_OPERAND_REAL, .natural = bits};
-    if (dtype != PTO_F32)
-        return number_of_real(narrow_float_decode((uint32_t)bits, dtype));
-
-    float single = 0;
-    memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
-    return number_of_real(single);
-}
-
-uint64_t element_load(const void *data, pto_dtype dtype, int64_t index)
-{
-    const uint8_t *bytes = data;
-    if (dtype_bits(dtype) == 4)
-        return bytes[index / 2] >> (index % 2 * 4) & 0xf;
-    uint64_t bits = 0;
-    memcpy(&bits, bytes + dtype_bytes(dtype, index), (size_t)dtype_bytes(dtype, 1));
     return bits;
 }
 

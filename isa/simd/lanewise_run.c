@@ -98,8 +98,8 @@ static uint64_t scalar_bits(const struct op *op, struct source source)
     return source.is_marks ? 0 : number_encode(op->number[source.operand], op->dtype);
 }
 
-void lanewise_run(const struct plan *plan, const struct op *op, const struct op *marks,
-                  void (*sweep)(const struct sweep *))
+ALWAYS_INLINE void run_plan(const struct plan *plan, const struct op *op, const struct op *marks,
+                            void (*sweep)(const struct sweep *))
 {
     const struct view *dst = &(marks ? marks : op)->view[plan->dst];
     int element_bits = dtype_bits(plan->dtype), spread = -1;
@@ -114,6 +114,10 @@ void lanewise_run(const struct plan *plan, const struct op *op, const struct op 
     for (int i = 0; i < plan->count; i++) {
         struct source source = plan->source[i];
         const struct op *from = marks && source.is_marks ? marks : op;
+        if (__builtin_expect(source.reach == REACH_SAME, true)) {
+            whole.source[i] = tile_stream(&from->view[source.operand], REACH_SAME, element_bits);
+            continue;
+        }
         if (source.reach == REACH_SCALAR) {
             repeat_element(&scalars[i], scalar_bits(from, source), element_bits);
             whole.source[i] = (struct stream){(const uint8_t *)&scalars[i]};
@@ -127,6 +131,12 @@ void lanewise_run(const struct plan *plan, const struct op *op, const struct op 
         sweep(&whole);
     else
         sweep_in_bands(&whole, plan, spread, sweep);
+}
+
+void lanewise_run(const struct plan *plan, const struct op *op, const struct op *marks,
+                  void (*sweep)(const struct sweep *))
+{
+    run_plan(plan, op, marks, sweep);
 }
 
 void lanewise_run_flow(const struct plan *plan, const struct op *op, const struct op *marks,
@@ -158,7 +168,7 @@ void lanewise_compute(const struct op *op)
 {
     const struct lanewise *how = op->detail;
     const struct plan *plan = plan_of(op);
-    lanewise_run(plan, op, NULL, how->sweep);
+    run_plan(plan, op, NULL, how->sweep);
     for (int i = 0; how->damage && i < plan->count; i++) {
         struct plan own = plan_in_place(plan, i);
         if (!own.source[0].is_number)

@@ -52,8 +52,8 @@ struct phase {
 
 struct execution {
     const struct record *record;
-    const struct site *site;
-    uint32_t block, number;
+    uint32_t number;
+    bool has_scalar_phase;
     struct phase own, scalar;
     /* For each access. */
     struct slot **slots;
@@ -72,12 +72,14 @@ static inline bool mode_writes(unsigned mode)
 
 static inline struct phase phase_of(const struct execution *execution, struct spot spot)
 {
-    return G_UNLIKELY(mode_of(spot) & ACCESS_SCALAR) ? execution->scalar : execution->own;
+    return execution->has_scalar_phase && (mode_of(spot) & ACCESS_SCALAR) ? execution->scalar
+                                                                          : execution->own;
 }
 
-static inline struct stamp stamp_of(const struct execution *execution, struct spot spot)
+static inline struct stamp stamp_of(const struct checked_block *block,
+                                    const struct execution *execution, struct spot spot)
 {
-    return (struct stamp){execution->site, execution->block, phase_of(execution, spot).epoch,
+    return (struct stamp){execution->record->site, block->index, phase_of(execution, spot).epoch,
                           execution->number, .kind = spot.kind};
 }
 
@@ -184,9 +186,20 @@ judge_on_chip(struct checked_block *block, const struct record *record, const st
                             intruder);
 }
 
-/* Returns whether the access meets only defined bytes. */
-static inline bool judge_access(struct checked_block *block, const struct execution *execution,
-                                int i)
+/* These two return whether the access meets only defined bytes. */
+__attribute__((noinline)) static bool judge_global(struct checked_block *block,
+                                                   const struct access *access,
+                                                   const struct stamp *stamp,
+                                                   const struct clock *known)
+{
+    struct ledger *ledger = global_ledger(block, access->allocation);
+    if (mode_writes(access->mode) || (ledger->shelves & WRITING_SHELVES))
+        judge_by_ledger(block, ledger, SPACE_GM, &access->region, stamp, known);
+    return !(access->mode & ACCESS_READ) || defined_wholly(access->allocation);
+}
+
+static inline __attribute__((always_inline)) bool
+judge_access(struct checked_block *block, const struct execution *execution, int i)
 {
     const struct slot *slot = execution->slots[i];
     struct spot spot = execution->spots[i];
@@ -194,33 +207,29 @@ static inline bool judge_access(struct checked_block *block, const struct execut
     if (G_LIKELY(slot && all_is_quiet(block->chip, slot, mode_of(spot), phase)))
         return slot->defined;
 
+    struct stamp stamp = stamp_of(block, execution, spot);
     const struct access *access = &execution->record->accesses[i];
-    struct stamp stamp = stamp_of(execution, spot);
-    if (slot) {
-        judge_on_chip(block, execution->record, access, slot, &stamp, phase.known);
-        return slot->defined;
-    }
-    struct ledger *ledger = global_ledger(block, access->allocation);
-    if (mode_writes(access->mode) || (ledger->shelves & WRITING_SHELVES))
-        judge_by_ledger(block, ledger, SPACE_GM, &access->region, &stamp, phase.known);
-    return !(access->mode & ACCESS_READ) || defined_wholly(access->allocation);
+    if (!slot)
+        return judge_global(block, access, &stamp, phase.known);
+    judge_on_chip(block, execution->record, access, slot, &stamp, phase.known);
+    return slot->defined;
 }
 
-static inline void record_access(struct checked_block *block, const struct execution *execution,
-                                 int i)
+static inline __attribute__((always_inline)) void
+record_access(struct checked_block *block, const struct execution *execution, int i)
 {
     struct slot *slot = execution->slots[i];
     struct spot spot = execution->spots[i];
-    if (!slot) {
+    if (G_UNLIKELY(!slot)) {
         const struct access *access = &execution->record->accesses[i];
-        struct stamp stamp = stamp_of(execution, spot);
+        struct stamp stamp = stamp_of(block, execution, spot);
         ledger_record(global_ledger(block, access->allocation), &access->region, &stamp,
                       phase_of(execution, spot).known->remote);
         return;
     }
     struct stamp *stamp = &slot->stamps[spot.place];
     if (G_LIKELY(stamp->epoch <= phase_of(execution, spot).epoch))
-        *stamp = stamp_of(execution, spot);
+        *stamp = stamp_of(block, execution, spot);
     if (mode_writes(mode_of(spot))) {
         slot->written_at = ++block->chip->slots.writes;
         slot->writer_kind = spot.kind;
@@ -228,32 +237,41 @@ static inline void record_access(struct checked_block *block, const struct execu
 }
 
 /* All accesses are judged before any is recorded: an instruction does not race with itself. */
-__attribute__((noinline)) static void run_instruction(struct checked_block *block,
-                                                      const struct record *record)
+static inline __attribute__((always_inline)) void
+run_accesses(struct checked_block *block, struct execution execution, unsigned modes)
 {
-    struct order *order = &block->order;
+    const struct record *record = execution.record;
     int lane = record->lane, count = record->access_count;
-    struct execution execution = {
-        record, record->site, block->index, count_execution(block, record),
-        .own = {.lane = (uint32_t)lane, .known = &order->lane[lane].clock}};
-    unsigned modes = recall(block, &execution);
-    if (G_UNLIKELY(modes & ACCESS_SCALAR)) {
-        const struct clock *known = NULL;
-        uint32_t epoch = order_scalar_phase(order, lane, &known);
-        execution.scalar = (struct phase){(uint32_t)scalar_lane(lane), epoch, known};
-    }
-    execution.own.epoch =
-        order_tick(order, lane, block->rules->order[lane_pipe(lane)] == PIPE_ORDERED);
+    execution.own = (struct phase){
+        (uint32_t)lane,
+        order_tick(&block->order, lane, block->rules->order[lane_pipe(lane)] == PIPE_ORDERED),
+        &block->order.lane[lane].clock};
 
     bool settled = !(modes & ACCESS_CLOBBER);
     for (int i = 0; i < count; i++)
         settled &= judge_access(block, &execution, i);
-    if (!settled && block->values)
+    if (G_UNLIKELY(!settled && block->values))
         undefined_follow(block, record, execution.slots,
                          &(struct stamp){record->site, block->index, execution.own.epoch,
                                          execution.number, .lane = (uint8_t)lane});
     for (int i = 0; i < count; i++)
         record_access(block, &execution, i);
+}
+
+/* Few have a scalar phase, and the others get code that does not ask. */
+static inline void run_instruction(struct checked_block *block, const struct record *record)
+{
+    struct execution execution = {record, count_execution(block, record)};
+    unsigned modes = recall(block, &execution);
+    if (G_LIKELY(!(modes & ACCESS_SCALAR))) {
+        run_accesses(block, execution, modes);
+        return;
+    }
+    const struct clock *known = NULL;
+    uint32_t epoch = order_scalar_phase(&block->order, record->lane, &known);
+    execution.has_scalar_phase = true;
+    execution.scalar = (struct phase){(uint32_t)scalar_lane(record->lane), epoch, known};
+    run_accesses(block, execution, modes);
 }
 
 /* ---- Scalar accesses ---- */
@@ -313,12 +331,9 @@ static void run_flush(struct checked_block *block, const struct record *record)
         cache_flush(block, core, &record->accesses[i].region);
 }
 
-void check_run(struct checked_block *block, const struct record *record)
+__attribute__((noinline)) static void run_on_data(struct checked_block *block,
+                                                  const struct record *record)
 {
-    if (record->kind > RECORD_WORK && record->kind <= RECORD_BARRIER_ALL) {
-        order_synchronise(&block->order, record);
-        return;
-    }
     if (!block->chip)
         block_take_chip(block);
     order_begin(&block->order, record->lane);
@@ -328,4 +343,12 @@ void check_run(struct checked_block *block, const struct record *record)
         run_flush(block, record);
     else
         run_scalar(block, record);
+}
+
+void check_run(struct checked_block *block, const struct record *record)
+{
+    if (record->kind > RECORD_WORK && record->kind <= RECORD_BARRIER_ALL)
+        order_synchronise(&block->order, record);
+    else
+        run_on_data(block, record);
 }

@@ -154,6 +154,7 @@ void core_clear(struct core *core)
     g_clear_pointer(&core->fifos, g_array_unref);
     g_clear_pointer(&core->flags, flags_destroy);
     g_clear_pointer(&core->meetings, g_free);
+    g_clear_pointer(&core->known_operands, g_free);
     g_clear_pointer(&core->auto_sync, g_free);
     g_clear_pointer(&core->unit_flags, g_free);
     g_clear_pointer(&core->post, post_destroy);

@@ -60,7 +60,7 @@ static bool locate(struct core *core, struct record *record, struct fault *fault
     return true;
 }
 
-static void skip_arithmetic(const struct record *record)
+void skip_arithmetic(const struct record *record)
 {
     for (int i = 0; i < record->access_count; i++) {
         const struct access *access = &record->accesses[i];
@@ -70,22 +70,7 @@ static void skip_arithmetic(const struct record *record)
     }
 }
 
-static inline void check_and_compute(struct core *core, const struct record *record)
-{
-    struct block *block = core->block;
-    const struct machine_options *options = &core->machine->options;
-    watch_record(core, WATCH_RUNNING, record);
-    if (block->checked)
-        check_run(block->checked, record);
-    if (options->timing_only)
-        skip_arithmetic(record);
-    else if (record->op->compute && record->access_count)
-        record->op->compute(record->op);
-    watch_record(core, WATCH_RAN, record);
-}
-
-__attribute__((noinline)) static void execute_with_data(struct core *core,
-                                                        const struct record *record)
+void execute_with_data(struct core *core, const struct record *record)
 {
     struct block *block = core->block;
     const struct op *op = record->op;
@@ -107,12 +92,4 @@ __attribute__((noinline)) static void execute_with_data(struct core *core,
     if (op->locate)
         timing_locate(block->timed, &located);
     check_and_compute(core, &located);
-}
-
-void execute(struct core *core, const struct record *record)
-{
-    if (record->op->locate || record->op->answers_kernel)
-        execute_with_data(core, record);
-    else
-        check_and_compute(core, record);
 }

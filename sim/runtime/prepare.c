@@ -5,9 +5,9 @@
 #include "sim/runtime/placing.h"
 #include "sim/runtime/tensors.h"
 
-static bool is_tile(const struct call *call, int operand)
+static bool is_tile(const struct form *form, int operand)
 {
-    enum role role = call->form->operand[operand].role;
+    enum role role = form->operand[operand].role;
     return role == ROLE_TILE || role == ROLE_IMAGE;
 }
 
@@ -18,7 +18,7 @@ static void require_own_buffers(struct core *core, const struct call *call, cons
                     "this route goes to another core's buffer, so it needs a PTO_MIXED kernel");
     for (int i = 0; i < call->form->count; i++) {
         const pto_tile *tile = call->operands[i];
-        if (!is_tile(call, i) || (tile->where == PTO_VEC) != core_is_a_cube(core))
+        if (!is_tile(call->form, i) || (tile->where == PTO_VEC) != core_is_a_cube(core))
             continue;
         if (!op->crosses_cores)
             core_refuse(core, FAULT_PIPE, "%s is a %s tile, and %s has no such buffer",
@@ -132,7 +132,7 @@ __attribute__((noinline)) static void bind_tensors(struct core *core, const stru
     }
 }
 
-static void bind_tiles(struct block *block, struct decoded *decoded)
+__attribute__((noinline)) static void bind_tiles(struct block *block, struct decoded *decoded)
 {
     for (unsigned left = decoded->tiles; left; left &= left - 1) {
         int i = __builtin_ctz(left);
@@ -157,9 +157,11 @@ static void bind(struct core *core, const struct call *call, struct decoded *dec
 
 struct decoded *prepare(struct core *core, struct call *call)
 {
-    for (int i = 0; i < call->form->count; i++)
-        if (is_tile(call, i))
-            call->offset[i] = tile_offset(core, call->operands[i], call->form->operand[i].name);
+    const struct form *form = call->form;
+    void *const *operands = call->operands;
+    for (int i = 0, count = form->count; i < count; i++)
+        if (G_LIKELY(is_tile(form, i)))
+            call->offset[i] = tile_offset(core, operands[i], form->operand[i].name);
 
     uint64_t who = (uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index;
     struct decoded *decoded = op_cache_find(core->worker->ops, call, who);

@@ -85,7 +85,7 @@ static struct task *copy_task(const struct task *task)
     return &work->task;
 }
 
-static void hold(struct core *core, const struct task *task)
+__attribute__((noinline)) static void hold(struct core *core, const struct task *task)
 {
     struct block *block = core->block;
     int lane = task->record.lane;

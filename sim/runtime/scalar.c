@@ -52,33 +52,73 @@ static struct view view_of_operand(struct core *core, pto_operand_kind kind, con
     return view;
 }
 
+/* A loop over elements checks its operands once. */
+struct known_operand {
+    pto_operand_kind kind;
+    union {
+        pto_tile tile;
+        pto_tensor tensor;
+    };
+    struct view view;
+};
+
+/* A view of a tensor does not depend on its pointer, and a tile never leaves its room. */
+static bool is_known(const struct known_operand *known, pto_operand_kind kind, const void *operand)
+{
+    enum {
+        START = offsetof(pto_tensor, shape),
+        END = offsetof(pto_tensor, outside) + sizeof(bool)
+    };
+    if (known->kind != kind || kind == PTO_OPERAND_END)
+        return false;
+    if (kind == PTO_OPERAND_TILE)
+        return memcmp(&known->tile, operand, sizeof(pto_tile)) == 0;
+    return memcmp((const char *)&known->tensor + START, (const char *)operand + START,
+                  END - START) == 0;
+}
+
+static const struct view *known_view(struct core *core, pto_operand_kind kind, const void *operand)
+{
+    enum { KNOWN_OPERANDS = 8 };
+    if (!core->known_operands)
+        core->known_operands = g_new0(struct known_operand, KNOWN_OPERANDS);
+    struct known_operand *known = &core->known_operands[core->last_site->index % KNOWN_OPERANDS];
+    if (!is_known(known, kind, operand)) {
+        known->view = view_of_operand(core, kind, operand);
+        known->kind = kind;
+        memcpy(&known->tensor, operand,
+               kind == PTO_OPERAND_TILE ? sizeof(pto_tile) : sizeof(pto_tensor));
+    }
+    return &known->view;
+}
+
 static struct element find_element(struct core *core, pto_operand_kind kind, const void *operand,
                                    int64_t row, int64_t col, unsigned mode)
 {
-    struct view view = view_of_operand(core, kind, operand);
-    if (row < 0 || row >= view.capacity_rows || col < 0 || col >= view.capacity_cols)
+    const struct view *view = known_view(core, kind, operand);
+    if (row < 0 || row >= view->capacity_rows || col < 0 || col >= view->capacity_cols)
         core_refuse(core, FAULT_BOUNDS, "(%" PRId64 ", %" PRId64 ") is outside the %dx%d %s", row,
-                    col, view.capacity_rows, view.capacity_cols,
+                    col, view->capacity_rows, view->capacity_cols,
                     kind == PTO_OPERAND_TILE ? "tile" : "tensor");
-    if (view.dtype > PTO_F64)
-        core_refuse(core, FAULT_TYPE, "a scalar cannot hold %s", dtype_name(view.dtype));
+    if (view->dtype > PTO_F64)
+        core_refuse(core, FAULT_TYPE, "a scalar cannot hold %s", dtype_name(view->dtype));
 
-    int64_t bit = view_offset(&view, row, col) * dtype_bits(view.dtype);
+    int64_t bit = view_offset(view, row, col) * dtype_bits(view->dtype);
     struct element element = {
-        .access = {.region = region_span(view.address + (uint64_t)bit / 8,
-                                         (uint64_t)dtype_bytes(view.dtype, 1)),
-                   .space = view.space,
+        .access = {.region = region_span(view->address + (uint64_t)bit / 8,
+                                         (uint64_t)dtype_bytes(view->dtype, 1)),
+                   .space = view->space,
                    .mode = (uint8_t)mode},
-        .dtype = view.dtype,
+        .dtype = view->dtype,
         .nibble = bit % 8 != 0};
     struct region *region = &element.access.region;
-    if (view.space == SPACE_GM) {
+    if (view->space == SPACE_GM) {
         bind_to_tensor(core, operand, &element.access);
         element.data = allocation_data(element.access.allocation, region->start);
         watchdog_note_access(&core->machine->watchdog, region->start, core->last_site->index);
     } else {
         element.data =
-            buffers_reach(core->block->buffers, view.space, region_end(region)) + region->start;
+            buffers_reach(core->block->buffers, view->space, region_end(region)) + region->start;
     }
     return element;
 }

@@ -94,6 +94,7 @@ struct core {
     struct core_meetings *meetings;
     struct hazards *auto_sync, *unit_flags;
     struct post *post;
+    struct known_operand *known_operands;
     GArray *fifos;
 };
 

@@ -98,8 +98,8 @@ static bool reaches_global_memory(const struct record *record)
     return reaches;
 }
 
-static enum piece_source issue_pieces(struct program *program, const struct record *record,
-                                      const struct op *op)
+__attribute__((noinline)) static enum piece_source
+issue_pieces(struct program *program, const struct record *record, const struct op *op)
 {
     struct fifo *pieces = &program->pieces[lane_pipe(record->lane)][false];
     return push_pieces(pieces, record, op) ? PIECES_ISSUED : PIECES_NONE;
@@ -134,8 +134,10 @@ static bool scalar_cache_holds(struct program *program, const struct device *dev
     return holds;
 }
 
-static void enter_scalar_access(struct timed_block *block, struct program *program,
-                                const struct record *record, struct entry *entry)
+__attribute__((noinline)) static void enter_scalar_access(struct timed_block *block,
+                                                          struct program *program,
+                                                          const struct record *record,
+                                                          struct entry *entry)
 {
     const struct scalar_figures *scalar = &block->device->figures.scalar;
     if (record->kind == RECORD_FLUSH) {

@@ -21,7 +21,7 @@ static void leave_queue(struct timed_lane *lane, struct queued *queued, double c
 
 /* ---- Instructions ---- */
 
-static void complete_event(struct timed_lane *lane)
+static inline void complete_event(struct timed_lane *lane)
 {
     struct completion *completion = lane_completion(lane, ++lane->at.ended_works);
     completion->cycle = lane->at.done_cycle;
@@ -213,7 +213,7 @@ static inline bool time_record(struct timed_lane *lane, struct queued *queued)
     }
 }
 
-static void drain(struct timed_lane *lane)
+static inline __attribute__((always_inline)) void drain(struct timed_lane *lane)
 {
     while (lane->at.left < lane->at.issued && !lane->at.is_streaming &&
            time_record(lane, &lane->queue[lane->at.left & lane->mask]))
@@ -283,7 +283,7 @@ static void run_out_of_records(struct timed_core *core)
     }
 }
 
-static void drain_awake_lanes(struct timed_core *core)
+static inline __attribute__((always_inline)) void drain_awake_lanes(struct timed_core *core)
 {
     while (core->awake_pipes) {
         int pipe = __builtin_ctz(core->awake_pipes);
@@ -296,11 +296,13 @@ static void run_core(struct timed_core *core)
 {
     struct timed_lane *scalar = &core->lane[PIPE_S];
     struct fifo *entries = &core->program->entries;
-    drain_awake_lanes(core);
-    /* Nothing wakes a barrier on all pipes. */
-    drain(scalar);
-    for (;;) {
+    for (bool is_first_turn = true;; is_first_turn = false) {
         drain_awake_lanes(core);
+        /* Nothing wakes a barrier on all pipes. */
+        if (is_first_turn) {
+            core->awake_pipes = 1U << PIPE_S;
+            continue;
+        }
         if (!lane_is_idle(scalar) || core->is_hungry)
             return;
         if (fifo_is_empty(entries)) {
