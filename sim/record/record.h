@@ -46,7 +46,6 @@ struct record {
      * with `locate`, `accesses` is whole only when it runs. */
     const struct op *op;
     const struct cost *cost;
-    struct check_notes *notes; /* NULL unless they stay with the op, and `accesses` are its own */
     const struct access *accesses;
     int access_count;
 
@@ -56,6 +55,9 @@ struct record {
     struct signal *signal;
     /* Of the same core. `position` counts the RECORD_WORKs of `lane` from 1. */
     pto_event event;
+
+    /* NULL unless they stay with the op, and `accesses` are its own. */
+    struct check_notes *notes;
 };
 
 #endif
