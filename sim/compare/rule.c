@@ -75,17 +75,21 @@ void rule_init(struct rule *rule, pto_dtype golden, pto_dtype actual, pto_tolera
 }
 
 /* Counts the values of the result's type in order. The two zeros are one. */
-static __int128 rank_of(const struct rule *rule, uint64_t bits)
+static inline int64_t rank_of(const struct rule *rule, uint64_t bits)
 {
     if (dtype_bits(rule->actual) <= 8)
         return rule->ranks[bits];
-    uint64_t sign = 1ULL << (dtype_bits(rule->actual) - 1);
-    return bits & sign ? -(__int128)(bits - sign) : (__int128)bits;
+    /* Signs are a toss-up in wrong data, so this takes no branch. */
+    int sign_place = dtype_bits(rule->actual) - 1;
+    int64_t negative = (int64_t)(bits >> sign_place),
+            size = (int64_t)(bits & ~(1ULL << sign_place));
+    return (size ^ -negative) + negative;
 }
 
 static uint64_t distance(__int128 a, __int128 b)
 {
-    return (uint64_t)MIN(a > b ? a - b : b - a, (__int128)UINT64_MAX);
+    __int128 sign = (a - b) >> 127, size = ((a - b) ^ sign) - sign;
+    return size >> 64 ? UINT64_MAX : (uint64_t)size;
 }
 
 /* Where a wider golden value falls among those of the result's type. Past the largest, the steps go

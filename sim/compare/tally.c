@@ -50,11 +50,11 @@ static int64_t common_divisor(int64_t a, int64_t b)
     return b ? common_divisor(b, a % b) : a;
 }
 
-static void spread_to(struct spread *spread, int64_t place, bool first)
+static inline void spread_to(struct spread *spread, int64_t place, bool first)
 {
     if (first)
         spread->least = spread->most = place;
-    if (spread->period != 1)
+    if (spread->period != 1 && place != spread->least)
         spread->period = common_divisor(ABS(place - spread->least), spread->period);
     spread->least = MIN(spread->least, place);
     spread->most = MAX(spread->most, place);
@@ -92,5 +92,7 @@ void tally_add(struct tally *tally, const pto_mismatch *mismatch)
                    !comes_before(&tally->latest, mismatch);
     if (!counted)
         count(tally, mismatch);
-    tally->latest = *mismatch;
+    tally->latest.batch = mismatch->batch;
+    tally->latest.row = mismatch->row;
+    tally->latest.col = mismatch->col;
 }

@@ -18,7 +18,7 @@ struct tally {
     struct spread spread[AXIS_COUNT];
     int64_t on_edge; /* in the last row or the last column */
     int64_t zeros, nans;
-    pto_mismatch latest;
+    pto_mismatch latest; /* only its place */
 };
 
 void tally_start(struct tally *tally, const pto_array *array, pto_comparison *result);
