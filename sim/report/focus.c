@@ -225,7 +225,7 @@ void focus_free(struct focus *focus)
 static json_t *buffers_json(const struct device *device)
 {
     json_t *list = json_array();
-    for (enum space space = 0; space < ON_CHIP_SPACES; space++)
+    for (int space = 0; space < ON_CHIP_SPACES; space++)
         json_array_append_new(
             list, json_pack("{ss ss sb sI}", "label", space_label(space), "name", space_name(space),
                             "isSecond", space == SPACE_SECOND_VEC, "bytes",

@@ -95,8 +95,9 @@ static struct open_block *open_block(struct slicer *slicer, const struct watched
                                  watched->index,
                                  {-1, -1, -1},
                                  .joint_sets = g_array_new(false, false, sizeof(struct joint_set))};
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slicer->lock);
+    g_mutex_lock(&slicer->lock);
     g_hash_table_add(slicer->blocks, block);
+    g_mutex_unlock(&slicer->lock);
     return block;
 }
 

@@ -76,7 +76,7 @@ static void stop(void)
 
 static void spawn(const char *program)
 {
-    int to[2], from[2];
+    int to[2] = {0}, from[2] = {0};
     assert_true(g_unix_open_pipe(to, FD_CLOEXEC, NULL) && g_unix_open_pipe(from, FD_CLOEXEC, NULL));
     browser.folder = g_dir_make_tmp("ptosim-browser-XXXXXX", NULL);
     g_autofree char *profile = g_strconcat("--user-data-dir=", browser.folder, NULL);
