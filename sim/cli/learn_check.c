@@ -85,38 +85,17 @@ static char *find_objection(const struct course *course, const struct lesson *le
     return NULL;
 }
 
-/* One mistake can have many reports, and wrong values mean little while there is a fault. */
-static GString *describe_first_problems(const struct case_result *result)
-{
-    enum { SHOWN = 3 };
-    GString *text = g_string_new(NULL);
-    const struct diagnostics *diagnostics = &result->log.diagnostics;
-    size_t count = diagnostics_count(diagnostics), shown = 0;
-    if (result->status != RUN_FAULT) {
-        result_describe_problems(text, result, terminal_has_colour(stdout));
-        return text;
-    }
-    for (size_t i = 0; i < count && shown < SHOWN; i++) {
-        if (!diagnostic_needs_mend(diagnostics_at(diagnostics, i)))
-            continue;
-        g_string_append(text, shown++ ? "\n" : "");
-        diagnostic_describe(text, diagnostics_at(diagnostics, i), terminal_has_colour(stdout));
-    }
-    if (count > shown)
-        g_string_append_printf(text, "\nAnd %zu more, which may go when these do.\n",
-                               count - shown);
-    return text;
-}
-
 static enum exit_status judge(const struct course *course, const struct lesson *lesson,
                               const struct case_result *result)
 {
-    g_autoptr(GString) problems = describe_first_problems(result);
+    g_autoptr(GString) problems = g_string_new(NULL);
+    result_describe_problems(problems, result, terminal_has_colour(stdout));
     g_autofree char *objection = find_objection(course, lesson, result);
     if (problems->len) {
         printf("%s\n", problems->str);
     } else {
-        print_summary(result, false);
+        printf("%" PRId64 " cycles on %s\n", result_cycles(result), result->spec->device->name);
+        print_time_spent(result);
         putchar('\n');
     }
     if (objection) {
@@ -138,7 +117,7 @@ enum exit_status lesson_check(const struct course *course, const struct lesson *
 {
     note_ignored_edit(course, lesson, "case.yaml");
     note_ignored_edit(course, lesson, "reference.c");
-    struct run_options options = {.explain = true};
+    struct run_options options = {0};
     g_autoptr(yaml_tree) own = NULL;
     g_autoptr(yaml_tree) tree = built_in_case(course, lesson, error);
     if (!tree || !read_machine_options(&options.machine, error) ||

@@ -15,7 +15,7 @@ static const struct lesson {
     {"03-pipes-and-flags/kernel.c",
      "error[race]: TMULS",
      {{"set_flag(PIPE_V, PIPE_MTE3, EVENT_ID0);", "", "[deadlock]"}}},
-    {"04-race-reports/kernel.c", "error[race]: TSUB"},
+    {"04-race-reports/kernel.c", "error[race]: TLOAD (execution 2"},
     {"05-reductions/kernel.c", WRONG, {{"(out, data)", "(out, scratch)", "[undefined]"}}},
     {"06-softmax/kernel.c", WRONG, {{"TROWEXPANDSUB(data, data, column);", "", "nan"}}},
     {"07-many-cores/kernel.c", TOO_SLOW, {{", PTO_ATOMIC_ADD", "", "[race]"}}},
