@@ -44,6 +44,7 @@ struct elements {
 struct chip {
     struct slots slots;
     struct elements elements[ON_CHIP_SPACES];
+    bool has_elements; /* in any space */
     struct undefined undefined;
     struct scalar_cache cache[MAX_CORES];
     struct site_count *site_counts; /* by the site's index */

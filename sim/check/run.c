@@ -160,7 +160,7 @@ static inline bool all_is_quiet(const struct chip *chip, const struct slot *slot
                                 struct phase phase)
 {
     if (!is_quiet(slot, mode, phase) || slot->straddles ||
-        has_unknown_elements(chip, slot->space, phase.known))
+        (G_UNLIKELY(chip->has_elements) && has_unknown_elements(chip, slot->space, phase.known)))
         return false;
     for (uint32_t i = 0; i < slot->neighbour_count; i++)
         if (!is_quiet(slot->neighbours[i], mode, phase))
@@ -318,6 +318,7 @@ __attribute__((noinline)) static void run_scalar(struct checked_block *block,
     if (!elements->last_epoch)
         ledger_open(&elements->ledger, NULL, NULL);
     ledger_record(&elements->ledger, &access->region, &stamp, NULL);
+    chip->has_elements = true;
     elements->lane = stamp.lane;
     elements->last_epoch = stamp.epoch;
 }
