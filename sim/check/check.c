@@ -98,6 +98,7 @@ static void return_chip(struct checker *checker, struct chip *chip)
     chip->cures.count = 0;
     for (int core = 0; core < MAX_CORES; core++)
         cache_clear(&chip->cache[core]);
+    chip->has_elements = false;
     for (struct elements *of = chip->elements; of < chip->elements + ON_CHIP_SPACES; of++)
         if (of->last_epoch) {
             ledger_close(&of->ledger);

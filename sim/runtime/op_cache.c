@@ -73,8 +73,7 @@ WALKER void walk_operand(struct key_walk *walk, const struct call *call, int i, 
     enum role role = call->form->operand[i].role;
     if (G_LIKELY(role == ROLE_TILE) || role == ROLE_IMAGE) {
         const pto_tile *tile = call->operands[i];
-        walk_bytes(walk, tile, offsetof(pto_tile, offset), step);
-        step(walk, 2 * (uint64_t)call->offset[i] + (tile->room != 0));
+        walk_bytes(walk, tile, offsetof(pto_tile, room) + sizeof tile->room, step);
         if (role == ROLE_IMAGE)
             walk_bytes(walk, &((const pto_image *)tile)->geometry, sizeof(pto_geometry), step);
     } else if (role == ROLE_GM) {
@@ -147,13 +146,17 @@ struct decoded *op_cache_find(struct op_cache *cache, const struct call *call, u
     return &guess->decoded;
 }
 
+void op_cache_clear(struct op_cache *cache)
+{
+    memset(cache->slot, 0, sizeof cache->slot);
+    cache->count = 0;
+    cache->last = NULL;
+}
+
 struct decoded *op_cache_next(struct op_cache *cache)
 {
-    if (cache->count == CAPACITY) {
-        memset(cache->slot, 0, sizeof cache->slot);
-        cache->count = 0;
-        cache->last = NULL;
-    }
+    if (cache->count == CAPACITY)
+        op_cache_clear(cache);
     if (!cache->entry[cache->count])
         cache->entry[cache->count] = g_new(struct entry, 1);
     return &cache->entry[cache->count]->decoded;

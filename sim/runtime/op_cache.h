@@ -16,6 +16,7 @@ struct decoded {
     uint64_t relative_start[MAX_ACCESSES];
     uint64_t memory_version; /* while it is the machine's, the op's allocations are still there */
     uint64_t block_serial;   /* of the block whose buffers its tiles point into */
+    int32_t offset[MAX_OPERANDS]; /* as in its call */
     struct check_notes notes;
     struct cost cost;
     struct op op;
@@ -26,8 +27,10 @@ struct op_cache;
 
 struct op_cache *op_cache_create(void);
 void op_cache_destroy(struct op_cache *cache);
+void op_cache_clear(struct op_cache *cache);
 
-/* `who` tells apart the cores for which one call means different things. */
+/* `who` tells apart the cores for which one call means different things. Tiles count by the
+ * names of their rooms, which another block may have put at other offsets. */
 struct decoded *op_cache_find(struct op_cache *cache, const struct call *call, uint64_t who);
 /* Room for the next op. It may push out all the others. */
 struct decoded *op_cache_next(struct op_cache *cache);

@@ -59,7 +59,7 @@ static void study_operands(struct decoded *decoded)
 {
     const struct op *op = &decoded->op;
     decoded->tiles = decoded->tensors = decoded->values = 0;
-    decoded->memory_version = decoded->block_serial = decoded->notes.block = 0;
+    decoded->memory_version = decoded->notes.block = 0;
     for (int i = 0; i < op->view_count; i++) {
         const struct view *view = &op->view[i];
         decoded->reach_bytes[i] = 0;
@@ -76,8 +76,7 @@ static void study_operands(struct decoded *decoded)
     }
 }
 
-__attribute__((noinline)) static struct decoded *decode(struct core *core, struct call *call,
-                                                        uint64_t who)
+static struct decoded *decode(struct core *core, struct call *call, uint64_t who)
 {
     struct decoded *decoded = op_cache_next(core->worker->ops);
     call->rules = &core->machine->device->isa;
@@ -88,6 +87,7 @@ __attribute__((noinline)) static struct decoded *decode(struct core *core, struc
     core_require_pipe(core, decoded->op.pipe);
     require_own_buffers(core, call, &decoded->op);
 
+    memcpy(decoded->offset, call->offset, sizeof call->offset);
     decoded->cost = cost_of(&decoded->op, core->machine->device);
     study_operands(decoded);
     study_accesses(decoded);
@@ -132,7 +132,7 @@ __attribute__((noinline)) static void bind_tensors(struct core *core, const stru
     }
 }
 
-__attribute__((noinline)) static void bind_tiles(struct block *block, struct decoded *decoded)
+static void bind_tiles(struct block *block, struct decoded *decoded)
 {
     for (unsigned left = decoded->tiles; left; left &= left - 1) {
         int i = __builtin_ctz(left);
@@ -140,14 +140,32 @@ __attribute__((noinline)) static void bind_tiles(struct block *block, struct dec
         view->data =
             buffers_reach(block->buffers, view->space, decoded->reach_bytes[i]) + view->address;
     }
-    decoded->block_serial = block->serial;
+}
+
+/* At a block's first use of a call. `decoded` is what the cache has for it, or NULL. */
+__attribute__((noinline)) static struct decoded *
+prepare_for_block(struct core *core, struct call *call, uint64_t who, struct decoded *decoded)
+{
+    const struct form *form = call->form;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        call->offset[i] = i < form->count && is_tile(form, i)
+                              ? tile_offset(core, call->operands[i], form->operand[i].name)
+                              : 0;
+    if (decoded && memcmp(decoded->offset, call->offset, sizeof call->offset) != 0) {
+        op_cache_clear(core->worker->ops);
+        decoded = NULL;
+    }
+    if (!decoded)
+        decoded = decode(core, call, who);
+    if (!core->machine->options.timing_only)
+        bind_tiles(core->block, decoded);
+    decoded->block_serial = core->block->serial;
+    return decoded;
 }
 
 static void bind(struct core *core, const struct call *call, struct decoded *decoded)
 {
     struct op *op = &decoded->op;
-    if (decoded->block_serial != core->block->serial && !core->machine->options.timing_only)
-        bind_tiles(core->block, decoded);
     for (unsigned left = decoded->values; left; left &= left - 1)
         op->number[__builtin_ctz(left)].natural =
             *(const uint64_t *)call->operands[__builtin_ctz(left)];
@@ -157,16 +175,10 @@ static void bind(struct core *core, const struct call *call, struct decoded *dec
 
 struct decoded *prepare(struct core *core, struct call *call)
 {
-    const struct form *form = call->form;
-    void *const *operands = call->operands;
-    for (int i = 0, count = form->count; i < count; i++)
-        if (G_LIKELY(is_tile(form, i)))
-            call->offset[i] = tile_offset(core, operands[i], form->operand[i].name);
-
     uint64_t who = (uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index;
     struct decoded *decoded = op_cache_find(core->worker->ops, call, who);
-    if (!decoded)
-        decoded = decode(core, call, who);
+    if (!decoded || decoded->block_serial != core->block->serial)
+        decoded = prepare_for_block(core, call, who, decoded);
     bind(core, call, decoded);
     return decoded;
 }

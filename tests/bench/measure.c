@@ -29,16 +29,16 @@ double least_seconds(work_function *work, const void *context)
 double seconds_per_repeat(double (*repeat)(const void *context, int64_t count), const void *context)
 {
     enum { RUNS = 8 };
-    const double run_seconds = 4e-4;
-    double once = INFINITY, many = INFINITY;
-    for (int run = 0; run < RUNS; run++)
-        once = fmin(once, repeat(context, 1));
-
+    const double run_seconds = 5e-4;
+    double once = fmin(repeat(context, 1), repeat(context, 1)), many = INFINITY;
     int64_t count = 2;
     while (fmin(repeat(context, count), repeat(context, count)) < once + run_seconds)
         count *= 2;
+
     double end = now_seconds() + options.seconds;
-    for (int run = 0; run < RUNS || now_seconds() < end; run++)
+    for (int run = 0; run < RUNS || now_seconds() < end; run++) {
+        once = fmin(once, repeat(context, 1));
         many = fmin(many, repeat(context, count));
+    }
     return (many - once) / (double)(count - 1);
 }

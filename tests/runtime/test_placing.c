@@ -179,3 +179,26 @@ TEST(more_distinct_instructions_than_a_thread_remembers)
     assert_clean(RUN_KERNEL(all_widths, 1, out, x));
     assert_counts_times(out, 1);
 }
+
+/* The same lines and tiles in each block, but the tiles take their rooms in another order. */
+PTO_KERNEL(rooms_in_turn, PTO_VECTOR, (pto_tensor, out))
+{
+    pto_tile tiles[] = {PTO_TILE(PTO_VEC, PTO_F32, 1, 8), PTO_TILE(PTO_VEC, PTO_F32, 1, 8)};
+    int64_t first = get_block_idx() % 2;
+    pto_auto_sync();
+    TEXPANDS(tiles[first], first + 1);
+    TEXPANDS(tiles[!first], !first + 1);
+    pto_set(tiles[0], 0, 0, 5);
+    TSUB(tiles[0], tiles[0], tiles[1]);
+    TSTORE(pto_window(out, get_block_idx(), 0, 1, 8), tiles[0]);
+}
+
+TEST(blocks_may_give_the_same_tiles_different_rooms)
+{
+    start_machine_with("a2a3", NULL, (struct machine_options){.threads = 1});
+    pto_tensor out = new_tensor(PTO_F32, 4, 8);
+    assert_clean(RUN_KERNEL(rooms_in_turn, 4, out));
+    const float *values = tensor_data(out);
+    for (int i = 0; i < 4 * 8; i++)
+        assert_true(values[i] == (i % 8 ? -1 : 3));
+}
