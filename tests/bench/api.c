@@ -134,7 +134,7 @@ static void print_large_job(const char *name, work_function *work, const void *c
 
 void bench_api(void)
 {
-    start_device(bench_device(options.device), (struct machine_options){0});
+    host_start(bench_device(options.device), &(struct machine_options){0});
     on_host = random_values(PTO_F32, LARGE_FLOATS, -1, 1, 1);
     on_device = copy_to_device(on_host, LARGE_BYTES);
     for (const struct small_job *job = small_jobs; job < small_jobs + G_N_ELEMENTS(small_jobs);

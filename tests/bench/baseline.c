@@ -5,10 +5,12 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <sys/mman.h>
 
 struct job {
     void (*run)(const struct job *job);
     int64_t rows, depth, cols;
+    int threads; /* 2 gives each half of the rows */
     float *out, *x, *y;
 };
 
@@ -21,43 +23,64 @@ static double repeat_job(const void *context, int64_t count)
     return now_seconds() - start;
 }
 
-static void run_job(const void *job)
+static void *run_half(void *half)
 {
-    repeat_job(job, 1);
+    repeat_job(half, 1);
+    return NULL;
 }
 
-/* Each of the job's three arrays has room for `floats`. */
+static void run_job(const void *context)
+{
+    struct job job = *(const struct job *)context;
+    if (job.threads != 2) {
+        job.run(&job);
+        return;
+    }
+    job.rows /= 2;
+    int64_t half = job.rows * job.cols;
+    struct job other = {job.run,      job.rows,    .cols = job.cols, .out = job.out + half,
+                        job.x + half, job.y + half};
+    GThread *thread = g_thread_new("plain", run_half, &other);
+    job.run(&job);
+    g_thread_join(thread);
+}
+
+/* Each of the job's three arrays has room for `floats`, in huge pages as global memory is. */
 static double time_job(struct job job, int64_t floats)
 {
     enum { LINE_FLOATS = 16, SHORT_FLOATS = 1 << 16 };
     int64_t room = (floats + LINE_FLOATS - 1) / LINE_FLOATS * LINE_FLOATS;
-    float *all = g_aligned_alloc((gsize)(3 * room), sizeof(float), LINE_FLOATS * sizeof(float));
+    size_t bytes = 3 * (size_t)room * sizeof(float);
+    float *all = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (all == MAP_FAILED)
+        give_up("there is no memory for a baseline");
+    madvise(all, bytes, MADV_HUGEPAGE);
     for (int64_t i = 0; i < 3 * room; i++)
-        all[i] = (float)(i % 61) / 8;
+        all[i] = (float)(i & 63) / 8;
     job.x = all;
     job.y = all + room;
     job.out = all + 2 * room;
     double seconds = floats <= SHORT_FLOATS ? seconds_per_repeat(repeat_job, &job)
                                             : least_seconds(run_job, &job);
-    g_aligned_free(all);
+    munmap(all, bytes);
     return seconds;
 }
 
 static void add(const struct job *job)
 {
-    plain_add(job->out, job->x, job->y, job->cols);
+    plain_add(job->out, job->x, job->y, job->rows * job->cols);
 }
 
-double long_add_seconds(int64_t count)
+double add_seconds(int64_t rows, int64_t cols, int threads)
 {
-    return time_job((struct job){add, .cols = count}, count);
+    return time_job((struct job){add, rows, .cols = cols, threads}, rows * cols);
 }
 
 double plain_add_seconds(void)
 {
     static double least = INFINITY;
     for (double end = isinf(least) ? now_seconds() + 0.2 : 0; now_seconds() < end;)
-        least = fmin(least, long_add_seconds(64 * 128));
+        least = fmin(least, add_seconds(64, 128, 1));
     return least;
 }
 
@@ -66,9 +89,9 @@ static void softmax(const struct job *job)
     plain_softmax(job->out, job->x, job->rows, job->cols);
 }
 
-double softmax_seconds(int64_t rows, int64_t cols)
+double softmax_seconds(int64_t rows, int64_t cols, int threads)
 {
-    return time_job((struct job){softmax, .rows = rows, .cols = cols}, rows * cols);
+    return time_job((struct job){softmax, rows, .cols = cols, threads}, rows * cols);
 }
 
 static void copy(const struct job *job)

@@ -1,4 +1,4 @@
-/* The times that figures stand beside. All but the peer's are taken here and now, on one thread. */
+/* The times that figures stand beside. All but the peer's are taken here and now. */
 #ifndef TESTS_BENCH_BASELINE_H
 #define TESTS_BENCH_BASELINE_H
 
@@ -7,8 +7,9 @@
 
 /* Of f32 64x128: the unit of several targets. */
 double plain_add_seconds(void);
-double long_add_seconds(int64_t count);
-double softmax_seconds(int64_t rows, int64_t cols);
+/* On one thread or on two. */
+double add_seconds(int64_t rows, int64_t cols, int threads);
+double softmax_seconds(int64_t rows, int64_t cols, int threads);
 /* Of a copy that reads and writes so many bytes in all. */
 double copy_seconds(int64_t touched_bytes);
 /* Of sgemm; 0 where OpenBLAS is not installed. */

@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
-#include "sim/runtime/machine.h"
+#include "sim/host/host.h"
 
 #include <acl/acl.h>
 
@@ -24,7 +24,6 @@ _Noreturn void give_up(const char *format, ...) G_GNUC_PRINTF(1, 2);
 typedef void work_function(const void *context);
 
 double now_seconds(void);
-double seconds_of(work_function *work, const void *context);
 /* The least of at least three runs, and of as many more as fit `options.seconds`. */
 double least_seconds(work_function *work, const void *context);
 
@@ -32,10 +31,9 @@ double least_seconds(work_function *work, const void *context);
 double seconds_per_repeat(double (*repeat)(const void *context, int64_t count),
                           const void *context);
 
-/* ---- The simulator, as a host program sees it. aclFinalize ends it. ---- */
+/* ---- The simulator, from host_start to aclFinalize ---- */
 
 const struct device *bench_device(const char *name);
-void start_device(const struct device *device, struct machine_options machine);
 /* Waits for a call that was queued. Returns the first error of the run, or NULL. */
 const char *fault_after(aclError queued);
 void wait_for(aclError queued);

@@ -1,6 +1,5 @@
 #include "memory/dtype.h"
 #include "sim/case/fill.h"
-#include "sim/host/host.h"
 #include "tests/bench/bench.h"
 
 const struct device *bench_device(const char *name)
@@ -15,11 +14,6 @@ const struct device *bench_device(const char *name)
         give_up("%s", error->message);
     g_datalist_set_data(&loaded, name, device);
     return device;
-}
-
-void start_device(const struct device *device, struct machine_options machine)
-{
-    host_start(device, &machine);
 }
 
 const char *fault_after(aclError queued)

@@ -1,18 +1,19 @@
 /* The sections that time the kernel library, through <ptosim/kernels.h>. */
 #include "memory/dtype.h"
+#include "sim/trace/trace.h"
 #include "tests/bench/baseline.h"
 #include "tests/bench/bench.h"
 
 #include <math.h>
 #include <ptosim/kernels.h>
-#include <stdio.h>
+#include <ptosim/ptosim.h>
 
 enum { ROWS = 4096, COLS = 1024, COUNT = ROWS * COLS, HEADS = 8, KEYS = 512, WIDTH = 64 };
+enum { MOST_INDICES = 1 << 16 };
 
 struct arrays {
     void *x, *y, *ids, *out, *more;
     int64_t side; /* of a product */
-    aclError (*launch)(const struct arrays *arrays);
 };
 
 struct workload {
@@ -78,25 +79,51 @@ static void *new_array(pto_dtype dtype, int64_t count, double low, double high, 
     return copy_to_device(values, (size_t)dtype_bytes(dtype, count));
 }
 
-static void run_once(const void *context)
+struct outcome {
+    double seconds, cycles;
+    uint64_t digest;
+};
+
+/* The checker has not seen it written, but the host has its pages. */
+static void *new_output(size_t bytes)
 {
-    const struct arrays *arrays = context;
-    wait_for(arrays->launch(arrays));
+    void *pointer = NULL;
+    wait_for(aclrtMalloc(&pointer, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+    memset(host_allocation(pointer)->data, 0, bytes);
+    return pointer;
 }
 
-static double time_workload(const struct workload *work, struct machine_options machine)
+/* The least time, and the cycles and the bytes of the first run. */
+static struct outcome run_workload(const struct workload *work, struct machine_options machine)
 {
-    start_device(bench_device(options.device), machine);
+    enum { RUNS = 4 };
+    host_start(bench_device(options.device), &machine);
+    size_t bytes = 4 * (size_t)work->elements;
     struct arrays arrays = {.x = new_array(work->dtype, work->elements, 0.1, 4, 1),
                             .y = new_array(work->dtype, work->elements, -2, 2, 2),
                             .ids = new_array(PTO_I32, ROWS, 0, ROWS - 1, 3),
-                            .side = work->m,
-                            .launch = work->launch};
-    wait_for(aclrtMalloc(&arrays.out, 4 * (size_t)work->elements, ACL_MEM_MALLOC_HUGE_FIRST));
-    wait_for(aclrtMalloc(&arrays.more, 4 * (size_t)work->elements, ACL_MEM_MALLOC_HUGE_FIRST));
-    double seconds = least_seconds(run_once, &arrays);
+                            .more = new_output(MOST_INDICES * sizeof(int64_t)),
+                            .side = work->m};
+    struct outcome outcome = {INFINITY};
+    double end = now_seconds() + options.seconds;
+    for (int run = 0; run < RUNS || now_seconds() < end; run++) {
+        arrays.out = new_output(bytes);
+        double start = now_seconds();
+        wait_for(work->launch(&arrays));
+        outcome.seconds = fmin(outcome.seconds, now_seconds() - start);
+        if (run == 0) {
+            outcome.cycles = pto_elapsed_cycles();
+            outcome.digest = trace_digest(host_allocation(arrays.out)->data, bytes);
+        }
+        wait_for(aclrtFree(arrays.out));
+    }
     aclFinalize();
-    return seconds;
+    return outcome;
+}
+
+static double time_on_one_thread(const struct workload *work, bool checked)
+{
+    return run_workload(work, (struct machine_options){.threads = 1, .no_check = !checked}).seconds;
 }
 
 static struct figure beside_its_limit(const struct workload *work, double seconds)
@@ -108,64 +135,74 @@ static struct figure beside_its_limit(const struct workload *work, double second
 
 void bench_library(void)
 {
-    enum { TRIES = 3 };
+    enum { TRIES = 2 };
     for (const struct workload *work = library; work < library + G_N_ELEMENTS(library); work++) {
         if (!is_wanted(work->name))
             continue;
         double checked = INFINITY, unchecked = INFINITY;
         for (int i = 0; i < TRIES; i++) {
-            checked = fmin(checked, time_workload(work, (struct machine_options){.threads = 1}));
-            unchecked =
-                fmin(unchecked,
-                     time_workload(work, (struct machine_options){.threads = 1, .no_check = true}));
+            checked = fmin(checked, time_on_one_thread(work, true));
+            unchecked = fmin(unchecked, time_on_one_thread(work, false));
         }
         print_figure(work->name, beside_its_limit(work, checked));
-        print_at_most("the checks add", round(100 * (checked / unchecked - 1)), 30, "%");
+        print_at_most("the checks add", (double)lround(100 * (checked / unchecked - 1)), 30, "%");
     }
 }
 
-/* `figure` has the baseline and the peer's time. The peer's best may use both CPUs. */
-static void time_on_one_and_two(const struct workload *work, struct figure figure,
-                                double most_baselines, double least_gain)
-{
-    figure.seconds = time_workload(work, (struct machine_options){.threads = 1});
-    double peer = figure.peer_seconds;
-    figure.peer_seconds = 0;
-    print_figure(work->name, figure);
-    if (figure.baseline_seconds > 0)
-        print_at_most("beside the baseline", figure.seconds / figure.baseline_seconds,
-                      most_baselines, "x");
+struct contest {
+    struct workload work;
+    const char *baseline;
+    double baseline_seconds[2]; /* on one thread and on two; 0 where there is none */
+    double most_baselines;
+    double peer_seconds, least_gain; /* the peer's best may use both CPUs */
+};
 
-    double on_two = time_workload(work, (struct machine_options){.threads = 2});
-    print_figure("  on two threads", (struct figure){on_two, "one thread", figure.seconds, peer});
-    print_at_least("two threads gain", figure.seconds / on_two, 1.7, "x");
-    if (peer > 0)
-        print_at_least("the peer's time over ours", peer / on_two, least_gain, "x");
+static void time_on_one_and_two(const struct contest *contest)
+{
+    struct outcome on[2];
+    for (int i = 0; i < 2; i++) {
+        on[i] = run_workload(&contest->work, (struct machine_options){.threads = i + 1});
+        double baseline = contest->baseline_seconds[i];
+        print_figure(i ? "  on two threads" : contest->work.name,
+                     (struct figure){on[i].seconds, i && baseline == 0 ? NULL : contest->baseline,
+                                     baseline, i * contest->peer_seconds});
+        if (baseline > 0)
+            print_at_most("beside the baseline", on[i].seconds / baseline, contest->most_baselines,
+                          "x");
+    }
+    if (on[0].digest != on[1].digest || on[0].cycles != on[1].cycles)
+        give_up("%s: one thread and two give different results", contest->work.name);
+    print_at_least("two threads gain", on[0].seconds / on[1].seconds, 1.7, "x");
+    print_at_least("the peer's time over ours", contest->peer_seconds / on[1].seconds,
+                   contest->least_gain, "x");
+}
+
+static void time_beside_plain_c(struct workload work, double (*plain)(int64_t, int64_t, int),
+                                double peer)
+{
+    int64_t rows = work.elements / COLS;
+    if (is_wanted(work.name))
+        time_on_one_and_two(&(struct contest){
+            work, "plain C", {plain(rows, COLS, 1), plain(rows, COLS, 2)}, 1.3, peer, 2});
 }
 
 void bench_kernels(void)
 {
-    const struct workload sum = {"add f32 16M", long_add, PTO_F32, 4 * COUNT};
-    const struct workload rows = {"softmax 4096x1024", softmax, PTO_F32, COUNT};
-    if (is_wanted(sum.name))
-        time_on_one_and_two(&sum,
-                            (struct figure){0, "plain C", long_add_seconds(sum.elements),
-                                            peer_seconds("add", "16M")},
-                            1.3, 2);
-    if (is_wanted(rows.name))
-        time_on_one_and_two(&rows,
-                            (struct figure){0, "plain C", softmax_seconds(ROWS, COLS),
-                                            peer_seconds("softmax", "4096x1024")},
-                            1.3, 2);
+    time_beside_plain_c((struct workload){"add f32 16M", long_add, PTO_F32, 4 * COUNT}, add_seconds,
+                        peer_seconds("add", "16M"));
+    time_beside_plain_c((struct workload){"softmax 4096x1024", softmax, PTO_F32, COUNT},
+                        softmax_seconds, peer_seconds("softmax", "4096x1024"));
 
-    for (int64_t side = 1024; side <= 2048; side *= 2) {
-        g_autofree char *name = g_strdup_printf("gemm f16 %1$dx%1$dx%1$d", (int)side);
-        const struct workload product = {name, gemm, PTO_F16, side * side, 0, side, side, side};
-        if (!is_wanted(name))
-            continue;
+    for (int side = 1024; side <= 2048; side *= 2) {
+        g_autofree char *name = g_strdup_printf("gemm f16 %dx%dx%d", side, side, side);
         /* Only the smaller is published; the time of the larger follows its operations. */
-        struct figure figure = beside_its_limit(&product, 0);
-        figure.peer_seconds = peer_seconds("gemm", "1024x1024x1024") * pow((double)side / 1024, 3);
-        time_on_one_and_two(&product, figure, 2, 25);
+        double peer = peer_seconds("gemm", "1024x1024x1024") * pow(side / 1024.0, 3);
+        if (is_wanted(name))
+            time_on_one_and_two(&(struct contest){{name, gemm, PTO_F16, side * side, .m = side},
+                                                  "OpenBLAS",
+                                                  {openblas_seconds(side, side, side)},
+                                                  2,
+                                                  peer,
+                                                  25});
     }
 }

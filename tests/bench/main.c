@@ -1,5 +1,4 @@
 #include "isa/level.h"
-#include "sim/host/host.h"
 #include "tests/bench/baseline.h"
 #include "tests/bench/bench.h"
 

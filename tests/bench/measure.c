@@ -11,7 +11,7 @@ double now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-double seconds_of(work_function *work, const void *context)
+static double seconds_of(work_function *work, const void *context)
 {
     double start = now_seconds();
     work(context);

@@ -102,7 +102,7 @@ static void begin(const struct trial *trial, struct machine_options machine)
     plan.device = bench_device(suits ? device : "a5");
     plan.mnemonic = first_instruction(recipe)->mnemonic;
     machine.threads = 1;
-    start_device(plan.device, machine);
+    host_start(plan.device, &machine);
     operands_make(&plan.operands, recipe->operands, trial->dtype, trial->size);
     if (recipe->traits & IN_FIFO)
         wait_for(
