@@ -142,15 +142,31 @@ static char *mend_for(const struct launch *launch, const struct task *task)
                     "that is pointed at its TFREE");
 }
 
+/* What holds back the set of a flag that has been issued, or NULL. */
+static const struct task *wait_ahead_of_set(const struct block *block, const struct task *wait)
+{
+    const struct record *record = &wait->record;
+    return record->kind == RECORD_WAIT && record->origin == SYNC_FLAG &&
+                   wait->ordinal <= wait->channel->issued[END_SET]
+               ? queue_head(block, lane_of(lane_core(record->lane), record->from))
+               : NULL;
+}
+
 static struct diagnostic *report_wait(struct block *block, const struct task *task)
 {
     const struct record *record = &task->record;
     const struct core *core = &block->cores[lane_core(record->lane)];
     const struct site *near = record->origin == SYNC_FLAG ? flags_near_miss(core, record) : NULL;
     const struct site *last_set = task->channel ? task->channel->last_site[END_SET] : NULL;
-    struct diagnostic *diagnostic = open_report(
-        block, record->lane, record->site, near ? near : last_set,
-        near ? "this set has no wait: its pipes or its id differ" : "the flag was last set here");
+    const struct task *ahead = wait_ahead_of_set(block, task);
+    struct diagnostic *diagnostic =
+        open_report(block, record->lane, record->site,
+                    ahead  ? ahead->record.site
+                    : near ? near
+                           : last_set,
+                    ahead  ? "its set is queued behind this"
+                    : near ? "this set has no wait: its pipes or its id differ"
+                           : "the flag was last set here");
 
     GString *message = g_string_new(NULL);
     g_string_append_printf(message, "PIPE_%s of block %" PRId64 "%s waits for ever ",

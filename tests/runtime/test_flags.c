@@ -114,7 +114,9 @@ TEST(a_deadlock_names_its_cause)
     assert_string_equal(found->at.site->name, "wait_flag");
     assert_int_equal(found->other.site->line, found->at.site->line - 1);
     assert_contains(found->detail, "for the other pipes to drain");
-    assert_reports(RUN_KERNEL(circle, 1, 0), FAULT_DEADLOCK, "queued behind another wait");
+    found = assert_reports(RUN_KERNEL(circle, 1, 0), FAULT_DEADLOCK, "queued behind another wait");
+    assert_string_equal(found->other.site->name, "wait_flag");
+    assert_int_not_equal(found->other.site->line, found->at.site->line);
 }
 
 PTO_KERNEL(synced, PTO_VECTOR, (pto_tensor, out), (pto_tensor, x), (int, pipe))
