@@ -284,12 +284,18 @@ void rig_run_flow(void)
 
 static void check_flow(struct op *op, const GArray *accesses)
 {
-    fill_memory(&marks, 0);
+    /* The checker gives a flow no marks for bytes that the op does not declare. */
+    fill_memory(&marks, 0xff);
+    paint(&marks, accesses, UINT8_MAX, 0);
     run_flow(op, &before);
+    copy_memory(&other, &marks);
+    fill_memory(&marks, 0);
+    paint(&marks, accesses, UINT8_MAX, 0xff);
     for (int space = 0; space < SPACES; space++)
         for (size_t i = 0; i < used[space]; i++)
-            if (marks.space[space][i])
-                fail_call("its flow marks byte %zu though all is defined", i);
+            if (marks.space[space][i] && other.space[space][i])
+                fail_call("its flow marks byte %zu though all that it declares is defined", i);
+    fill_memory(&marks, 0);
 
     const struct access *source =
         &g_array_index(accesses, struct access, random_between(0, (int)accesses->len - 1));
