@@ -64,7 +64,9 @@ static bool check_layouts(struct op *op, int tile_view, struct fault *fault)
                fault_mend(
                    fault,
                    tile->cols == 1 || tile->rows == 1
-                       ? "a single row or column may change layout only if it is contiguous in gm"
+                       ? "a single row or column may change layout only if it is contiguous in gm; "
+                         "for one column of a matrix, use a PTO_ND tile whose rows take 32 bytes, "
+                         "with .valid = {rows, 1}"
                        : "only a load to PTO_MAT converts: PTO_ND to PTO_NZ, and PTO_DN to PTO_ZN");
     return !tensor->scattered || fault_set(fault, FAULT_SHAPE,
                                            "gm's outer dimensions do not continue its rows, and a "

@@ -167,8 +167,8 @@ static const struct family column_searches = {
     .prepare = prepare_column_search,
     .constraints = SEARCH_RULES
     "The tiles are row-major, and the results go to row 0. idx is i32 or u32, but beside val it is "
-    "as wide as val, which is not 8 bits. On a2a3 tmp holds a row of src, up to 256 bytes; three "
-    "times that for a 16-bit src without val."};
+    "as wide as val, which is not 8 bits. On a2a3 tmp holds two rows of src, up to 256 bytes each, "
+    "and three for a 16-bit src without val."};
 
 #define COLUMN_SEARCH \
     .family = &column_searches, SEARCH_FORMS, .types = {F32 | F16 | U16 | U32, F32 | F16 | INTS}
