@@ -113,6 +113,7 @@ bool call_decode(struct call *call, struct op *op, struct fault *fault)
                       .pipe =
                           instruction->pipes ? (pto_pipe)__builtin_ctz(instruction->pipes) : PIPE_V,
                       .flow = flow_by_all,
+                      .is_part = call->is_part,
                       .view_count = call->form->count,
                       .detail = instruction->detail,
                       .latches = instruction->uses_latches ? call->latches : NULL};

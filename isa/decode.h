@@ -14,6 +14,7 @@ struct call {
     const struct isa_rules *rules;
     enum space vec_space; /* the space of the calling core's PTO_VEC tiles */
     struct latches *latches;
+    bool is_part; /* as in struct op */
 };
 
 /* Whether the device has the instruction. */

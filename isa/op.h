@@ -61,6 +61,7 @@ struct op {
     bool crosses_cores; /* it reaches into the buffer of another core of a mixed block */
     bool borrows_flag;  /* it sets and waits for id 0 between V and S itself */
     bool bypasses_l2;
+    bool is_part;        /* of a FIFO's instruction, and no call of the kernel's own */
     bool answers_kernel; /* the kernel's code sees a result: a timing-only run cannot skip it */
     /* A scratch or alias fault, after which the run can go on. */
     bool flawed;
@@ -72,6 +73,12 @@ struct op {
     int view_count;
     struct view view[MAX_VIEWS];
     struct allocation *allocation[MAX_VIEWS]; /* of each tensor; filled in by the runtime */
+    /* Bit i is set if operand i is a tile that was placed by hand; filled in by the runtime. */
+    unsigned placed_by_hand;
+    struct placed_tile {
+        uint32_t identity;
+        int32_t offset;
+    } placing[MAX_OPERANDS];
     struct number number[MAX_OPERANDS];
     pto_geometry geometry; /* of the `:image` operand; of the last, if there are two */
     pto_geometry first_geometry;

@@ -78,7 +78,8 @@ static bool check_layouts(const struct op *op, const struct route *route, struct
     if (route->pipe == PIPE_V && op->rules->set == SET_A5 && motion_of(op) == MOVE &&
         src->layout == PTO_ND)
         to |= LAYOUT(NZ) | LAYOUT(ZN);
-    if (route->unit == UNIT_VEC_TO_MAT && motion_of(op) == INSERT && src->layout == PTO_ND)
+    /* A FIFO's slot has the layout that the cube reads. */
+    if (route->unit == UNIT_VEC_TO_MAT && op->is_part && src->layout == PTO_ND)
         to |= LAYOUT(NZ);
     return require_layouts(op, SRC, from, fault) && require_layouts(op, DST, to, fault);
 }

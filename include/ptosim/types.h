@@ -100,6 +100,7 @@ typedef struct pto_tile {
     int32_t origin[2]; /* where TSUBVIEW put the valid region's corner */
     int32_t offset;    /* bytes, when `room` is 0 */
     uint32_t room;     /* names the room that the tile gets at first use; 0 after TASSIGN */
+    uint32_t identity; /* of its PTO_TILE; a view has its source's */
 } pto_tile;
 
 /* A view of global memory, with strides in elements. Make one with PTO_TENSOR. */

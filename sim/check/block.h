@@ -9,6 +9,7 @@
 #include "sim/check/order.h"
 #include "sim/check/scalar_cache.h"
 #include "sim/check/slots.h"
+#include "sim/check/tenants.h"
 #include "sim/check/undefined.h"
 
 struct checker {
@@ -54,6 +55,7 @@ struct chip {
     struct spot *spots;
     int found_room;
     struct cures cures;
+    struct tenants tenants;
     struct chip *next;
 };
 
@@ -75,6 +77,13 @@ struct checked_block {
         const struct site *site;
         int what;
     } noted[MAX_NOTED];
+
+    /* Each core's last cross-core set that a later one may overtake, for explaining a race. */
+    struct overtaking {
+        const struct site *first, *second;
+        int lane;
+        uint32_t epoch;
+    } overtaken[MAX_CORES];
 
     struct checked_block *next;
     struct order order;

@@ -2,6 +2,7 @@
 #include "sim/check/check.h"
 
 #include "sim/check/global.h"
+#include "sim/record/signal.h"
 
 struct checker *checker_create(const struct device *device, bool values)
 {
@@ -75,6 +76,7 @@ struct checked_block *check_open_block(struct checked_launch *launch, int64_t in
     block->diagnostics = diagnostics;
     block->index = (uint32_t)index;
     block->values = checker->values;
+    memset(block->overtaken, 0, sizeof block->overtaken);
     order_open(&block->order, launch->kind, launch->first_serial + (uint64_t)index);
     return block;
 }
@@ -95,7 +97,7 @@ static void return_chip(struct checker *checker, struct chip *chip)
 {
     slots_reset(&chip->slots);
     undefined_reset(&chip->undefined);
-    chip->cures.count = 0;
+    chip->cures.count = chip->tenants.added = 0;
     for (int core = 0; core < MAX_CORES; core++)
         cache_clear(&chip->cache[core]);
     chip->has_elements = false;
@@ -114,6 +116,20 @@ static void return_chip(struct checker *checker, struct chip *chip)
 void check_defer(struct checked_block *block, int lane)
 {
     order_defer(&block->order, lane);
+}
+
+void check_either_first(struct checked_block *block, const struct record *first,
+                        const struct record *second)
+{
+    struct epochs *least = &first->signal->clock.done, *most = &second->signal->clock.done;
+    if (least->of[first->lane] > most->of[first->lane] && first->lane != second->lane)
+        block->overtaken[lane_core(first->lane)] =
+            (struct overtaking){first->site, second->site, first->lane, least->of[first->lane]};
+    for (int i = 0; i < CLOCK_ENTRIES; i++) {
+        uint32_t a = least->of[i], b = most->of[i];
+        least->of[i] = MIN(a, b);
+        most->of[i] = MAX(a, b);
+    }
 }
 
 void check_end_block(struct checked_block *block, bool abandoned)

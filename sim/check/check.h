@@ -31,6 +31,10 @@ struct checked_block *check_open_block(struct checked_launch *launch, int64_t in
 void check_defer(struct checked_block *block, int lane);
 /* The record runs now; an instruction is computed just after. */
 void check_run(struct checked_block *block, const struct record *record);
+/* Two sets of one counter have run, and their waits have not. The first wait then learns only what
+ * both sets know, and the second all that either does. */
+void check_either_first(struct checked_block *block, const struct record *first,
+                        const struct record *second);
 /* Whether a bit of an on-chip region is undefined at present. */
 bool check_has_undefined(const struct checked_block *block, enum space space,
                          const struct region *region);

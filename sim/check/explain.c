@@ -248,24 +248,38 @@ void explain_undefined(struct checked_block *block, const struct stamp *stamp,
 
 /* ---- Tiles that overlap ---- */
 
-void explain_overwritten(struct checked_block *block, const struct stamp *stamp,
-                         const char *operand, const struct slot *slot, const struct slot *intruder)
+void explain_misread(struct checked_block *block, const struct misread *misread)
 {
-    const struct stamp *writer = slot_writer(intruder);
-    struct diagnostic *diagnostic = diagnostics_report(block->diagnostics, FAULT_ALIAS,
-                                                       SEVERITY_WARNING, stamp->site, writer->site);
+    const struct stamp *reader = &misread->reader, *writer = &misread->writer;
+    struct diagnostic *diagnostic = diagnostics_report(
+        block->diagnostics, FAULT_ALIAS, SEVERITY_WARNING, reader->site, writer->site);
     if (!diagnostic)
         return;
-    struct overlap bytes = regions_overlap(&slot->node.region, &intruder->node.region);
-    locate(diagnostic, stamp, writer, slot->space, bytes);
-    diagnostic->message = g_strdup_printf("%s reads %s after another tile overwrote part of it: %s",
-                                          name_access(block, stamp).text, operand,
-                                          name_bytes(&(struct place){slot->space}, bytes).text);
+    struct span read = misread->read_tile, written = misread->written_tile;
+    locate(diagnostic, reader, writer, misread->space, misread->bytes);
+    diagnostic->message = g_strdup_printf(
+        "%s reads %s after another tile overwrote %s: %s", name_access(block, reader).text,
+        misread->operand, misread->bytes.bytes < read.end - read.start ? "part of it" : "it",
+        name_bytes(&(struct place){misread->space}, misread->bytes).text);
     diagnostic->other_message =
         g_strdup_printf("%s writes that tile here; it takes bytes %" PRIu64 "..%" PRIu64
                         ", and %s takes %" PRIu64 "..%" PRIu64,
-                        name_access(block, writer).text, intruder->tile_start,
-                        intruder->tile_end - 1, operand, slot->tile_start, slot->tile_end - 1);
-    diagnostic->mend = g_strdup_printf("move the upper tile to offset %" PRIu64 " or beyond",
-                                       MIN(slot->tile_end, intruder->tile_end));
+                        name_access(block, writer).text, written.start, written.end - 1,
+                        misread->operand, read.start, read.end - 1);
+    diagnostic->mend = g_strdup_printf("move %s tile to offset %" PRIu64 " or beyond",
+                                       read.start == written.start ? "that" : "the upper",
+                                       read.start <= written.start ? read.end : written.end);
+}
+
+void explain_overwritten(struct checked_block *block, const struct stamp *stamp,
+                         const char *operand, const struct slot *slot, const struct slot *intruder)
+{
+    explain_misread(block,
+                    &(struct misread){*stamp,
+                                      *slot_writer(intruder),
+                                      operand,
+                                      slot->space,
+                                      regions_overlap(&slot->node.region, &intruder->node.region),
+                                      {slot->tile_start, slot->tile_end},
+                                      {intruder->tile_start, intruder->tile_end}});
 }

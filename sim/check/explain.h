@@ -20,5 +20,6 @@ void explain_unflushed_at_end(struct checked_block *block, const struct stamp *s
                               const struct allocation *allocation, const struct region *line);
 void explain_overwritten(struct checked_block *block, const struct stamp *stamp,
                          const char *operand, const struct slot *slot, const struct slot *intruder);
+void explain_misread(struct checked_block *block, const struct misread *misread);
 
 #endif

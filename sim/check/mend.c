@@ -136,10 +136,23 @@ static char *find_wrong_pipes(const struct order *order, const struct finding *r
     return found;
 }
 
+static char *find_overtaken_set(const struct checked_block *block, const struct stamp *earlier)
+{
+    const struct overtaking *sets = &block->overtaken[lane_core(earlier->lane)];
+    if (earlier->block != block->index || earlier->lane != sets->lane ||
+        earlier->epoch > sets->epoch)
+        return NULL;
+    return g_strdup_printf(
+        "  lines %d and %d set one flag from different pipes, and either set may arrive first\n",
+        sets->first->line, sets->second->line);
+}
+
 char *mend_near_miss(const struct checked_block *block, const struct finding *race)
 {
     pto_pipe from = lane_pipe(race->earlier.lane), to = lane_pipe(race->later.lane);
-    if (!stamps_share_core(&race->earlier, &race->later) || from == to)
+    if (!stamps_share_core(&race->earlier, &race->later))
+        return find_overtaken_set(block, &race->earlier);
+    if (from == to)
         return NULL;
     const struct flag_note *note =
         order_flag_note(&block->order, lane_core(race->later.lane), from, to);

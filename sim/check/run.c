@@ -250,10 +250,15 @@ run_accesses(struct checked_block *block, struct execution execution, unsigned m
     bool settled = !(modes & ACCESS_CLOBBER);
     for (int i = 0; i < count; i++)
         settled &= judge_access(block, &execution, i);
-    if (G_UNLIKELY(!settled && block->values))
-        undefined_follow(block, record, execution.slots,
-                         &(struct stamp){record->site, block->index, execution.own.epoch,
-                                         execution.number, .lane = (uint8_t)lane});
+    bool unsettled = !settled && block->values;
+    if (G_UNLIKELY(unsettled || record->op->placed_by_hand)) {
+        struct stamp stamp = {record->site, block->index, execution.own.epoch, execution.number,
+                              .lane = (uint8_t)lane};
+        if (record->op->placed_by_hand)
+            tenants_follow(block, record, &stamp);
+        if (unsettled)
+            undefined_follow(block, record, execution.slots, &stamp);
+    }
     for (int i = 0; i < count; i++)
         record_access(block, &execution, i);
 }

@@ -28,7 +28,7 @@ enum record_kind {
 /* Why a set or a wait is there. */
 enum sync_origin {
     SYNC_FLAG,       /* set_flag or wait_flag: `from`, `to` and `id` */
-    SYNC_CROSS_FLAG, /* between cores: `id` */
+    SYNC_CROSS_FLAG, /* between cores: `id`, and a set's `cross_mode` */
     SYNC_WRITTEN,    /* a barrier or an event that the kernel wrote */
     SYNC_IMPLIED,    /* pto_auto_sync, or a part of an instruction */
     SYNC_MAILBOX,    /* from a small write to a pto_poll that sees it; the set costs nothing */
@@ -52,6 +52,7 @@ struct record {
     enum sync_origin origin;
     pto_pipe from, to;
     int id;
+    int cross_mode; /* a pto_cross_mode */
     struct signal *signal;
     /* Of the same core. `position` counts the RECORD_WORKs of `lane` from 1. */
     pto_event event;

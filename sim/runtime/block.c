@@ -56,6 +56,7 @@ static void end(struct block *block, bool abandoned)
     if (block->buffers)
         spares_return_buffers(machine, g_steal_pointer(&block->buffers));
     g_clear_pointer(&block->cross_flags, g_free);
+    g_clear_pointer(&block->cross_arrivals, g_array_unref);
     block->ended = true;
     watchdog_note_progress(&machine->watchdog);
 }

@@ -11,6 +11,7 @@ enum channel_end { END_SET, END_WAIT };
 struct channel {
     int64_t issued[2], run[2]; /* by enum channel_end */
     const struct site *last_site[2];
+    int cross_mode;                 /* between cores: that of the oldest set that has had no wait */
     struct signal *oldest, *newest; /* those that one end has yet to take */
 };
 

@@ -133,10 +133,12 @@ static void release_slot(struct core *core, const struct step *step, pto_pipe pi
 {
     const pto_fifo *fifo = step->transfer.fifo;
     int64_t count = ++step->place->released;
+    pto_cross_mode mode =
+        core->machine->device->sync.cross_one_mode ? PTO_CROSS_ONE : PTO_CROSS_BLOCK;
     if (!step->place->consumes)
-        cross_set(core, pipe, fifo->flag, step->partners);
+        cross_set(core, pipe, mode, fifo->flag, step->partners);
     else if (count % credit_batch(fifo) == 0)
-        cross_set(core, pipe, fifo->flag + 1, step->partners);
+        cross_set(core, pipe, mode, fifo->flag + 1, step->partners);
 }
 
 static pto_pipe writing_pipe(const struct core *core)

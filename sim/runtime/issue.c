@@ -113,6 +113,7 @@ static void identify(struct core *core, struct known_site *known, struct call *c
 pto_event issue_part(struct core *core, const char *mnemonic, struct call *call)
 {
     identify(core, site_cache_find(core->worker->sites, mnemonic, "", 0, call->kinds), call);
+    call->is_part = true;
     return issue(core, call);
 }
 
@@ -130,6 +131,7 @@ pto_event pto_issue(const char *mnemonic, const char *file, int line, uint64_t k
     struct call call;
     call.kinds = kinds;
     call.operands = operands;
+    call.is_part = false;
     identify(core, known, &call);
     return call.instruction->family->prepare ? issue(core, &call) : control_issue(core, &call);
 }

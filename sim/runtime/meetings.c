@@ -92,6 +92,11 @@ void meet_on_flag(struct core *core, enum record_kind kind, pto_pipe pipe, int i
                     id, limit);
 }
 
+bool meeting_is_open(const struct core *core, int id)
+{
+    return core->meetings && core->meetings[id].turns[END_SET] > core->meetings[id].turns[END_WAIT];
+}
+
 static enum guests chosen_guests(struct core *core, const uint8_t *option)
 {
     bool mixed = core->block->launch->kind == PTO_MIXED;
@@ -131,7 +136,7 @@ void meetings_report_leftovers(struct core *core)
 {
     for (int id = 0; core->meetings && id < flag_ids(core); id++) {
         const struct core_meetings *own = &core->meetings[id];
-        if (own->turns[END_SET] <= own->turns[END_WAIT])
+        if (!meeting_is_open(core, id))
             continue;
         struct fault fault;
         fault_set(&fault, FAULT_FLAG,

@@ -9,5 +9,7 @@ void meet_on_flag(struct core *core, enum record_kind kind, pto_pipe pipe, int i
 
 /* When the kernel returns. */
 void meetings_report_leftovers(struct core *core);
+/* Whether the core has set the flag more often than it has waited for it. */
+bool meeting_is_open(const struct core *core, int id);
 
 #endif

@@ -37,8 +37,8 @@ pto_tile pto_make_tile(pto_buffer where, pto_dtype dtype, int64_t rows, int64_t 
         return (pto_tile){0};
     }
     pto_tile tile = tile_make(where, dtype, rows, cols, &options, rules_of(core));
-    tile.room = rooms_name(&core->rooms,
-                           site_cache_find(core->worker->sites, "PTO_TILE", file, line, 0)->site);
+    tile.identity = tile.room = rooms_name(
+        &core->rooms, site_cache_find(core->worker->sites, "PTO_TILE", file, line, 0)->site);
     return tile;
 }
 
@@ -143,6 +143,7 @@ pto_event do_reshape(struct core *core, const struct call *call, const uint8_t *
                     layout_name(dst->layout), layout_name(source.layout));
     dst->offset = (int32_t)source.address;
     dst->room = 0;
+    dst->identity = ((const pto_tile *)call->operands[1])->identity;
     dst->origin[0] = dst->origin[1] = 0;
     return (pto_event){0};
 }

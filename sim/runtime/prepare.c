@@ -89,6 +89,9 @@ static struct decoded *decode(struct core *core, struct call *call, uint64_t who
 
     memcpy(decoded->offset, call->offset, sizeof call->offset);
     decoded->cost = cost_of(&decoded->op, core->machine->device);
+    for (int i = 0; i < call->form->count; i++)
+        if (is_tile(call->form, i) && !((const pto_tile *)call->operands[i])->room)
+            decoded->op.placed_by_hand |= 1U << i;
     study_operands(decoded);
     study_accesses(decoded);
     if (!call->instruction->uses_latches)
@@ -169,13 +172,18 @@ static void bind(struct core *core, const struct call *call, struct decoded *dec
     for (unsigned left = decoded->values; left; left &= left - 1)
         op->number[__builtin_ctz(left)].natural =
             *(const uint64_t *)call->operands[__builtin_ctz(left)];
+    for (unsigned left = op->placed_by_hand; left; left &= left - 1) {
+        const pto_tile *tile = call->operands[__builtin_ctz(left)];
+        op->placing[__builtin_ctz(left)] = (struct placed_tile){tile->identity, tile->offset};
+    }
     if (decoded->tensors)
         bind_tensors(core, call, decoded);
 }
 
 struct decoded *prepare(struct core *core, struct call *call)
 {
-    uint64_t who = (uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index;
+    uint64_t who = 2 * ((uint64_t)core->block->launch->kind * MAX_CORES + (uint64_t)core->index) +
+                   call->is_part;
     struct decoded *decoded = op_cache_find(core->worker->ops, call, who);
     if (!decoded || decoded->block_serial != core->block->serial)
         decoded = prepare_for_block(core, call, who, decoded);

@@ -47,8 +47,8 @@ static void finish_sync(struct core *core, const struct task *task)
         record->signal->sets_run++;
     if (task->channel)
         task->channel->run[end]++;
-    if (task->channel && end == END_SET && record->origin == SYNC_CROSS_FLAG)
-        cross_check_counter(core, task->channel, record);
+    if (task->channel && record->origin == SYNC_CROSS_FLAG)
+        cross_note_run(core, task);
     if (task->letter)
         g_queue_push_tail(&core->block->outbox, task->letter);
     signal_release(record->signal);

@@ -110,7 +110,8 @@ struct block {
     struct buffers *buffers;
     struct signal_pool signals;
     struct channel *cross_flags;
-    GQueue outbox; /* letters that the launch has yet to take */
+    GArray *cross_arrivals; /* see cross.c */
+    GQueue outbox;          /* letters that the launch has yet to take */
 
     bool progressed; /* in this round */
     bool ended, counted;

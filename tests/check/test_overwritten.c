@@ -45,7 +45,7 @@ TEST(room_that_is_used_again_gets_none)
     assert_clean(run_two_tiles(2048 - 32, 4, READ_THE_REST));
 }
 
-TEST(a_slice_of_a_tile_or_a_tile_around_it_gets_none)
+TEST(a_cleared_tile_that_is_filled_through_another_gets_none)
 {
     assert_clean(run_two_tiles(1024 + 256, 2, READ_AT_ONCE));
     assert_clean(run_two_tiles(1024, 4, READ_AT_ONCE));
@@ -71,4 +71,56 @@ TEST(views_of_one_tile_get_none)
 {
     start_machine("a2a3");
     assert_clean(RUN_KERNEL(views_of_one_tile, 1, new_tensor(PTO_F32, 4, 64)));
+}
+
+enum sharing { BOTH_ADDED, BOTH_STORED, FIRST_STORED, IN_TURN, EDITED_AS_A_VIEW, PATCHED };
+
+PTO_KERNEL(one_room, PTO_VECTOR, (pto_tensor, x), (int, offset), (int, rows),
+           (enum sharing, sharing))
+{
+    pto_tile first = F32_TILE(4, 64), second = F32_TILE(rows, 64), sum = F32_TILE(2, 64);
+    pto_tensor part = pto_window(x, 0, 0, 4, 64), other = pto_window(x, 4, 0, rows, 64);
+    pto_auto_sync();
+    TASSIGN(first, 1024);
+    TASSIGN(second, offset);
+    for (int turn = 0; turn < 2; turn++) {
+        sharing == PATCHED ? TEXPANDS(first, 0.0f) : TLOAD(first, part);
+        if (sharing == IN_TURN || sharing == BOTH_STORED)
+            TSTORE(part, first);
+        sharing == EDITED_AS_A_VIEW ? TABS(second, second) : TLOAD(second, other);
+        if (sharing == BOTH_ADDED)
+            TADD(sum, first, second);
+        if (sharing != BOTH_ADDED && sharing != IN_TURN)
+            TSTORE(part, first);
+        if (sharing != BOTH_ADDED && sharing != FIRST_STORED)
+            TSTORE(other, second);
+    }
+}
+
+static const struct launch_result *run_one_room(int offset, int rows, enum sharing sharing)
+{
+    start_machine("a2a3");
+    return RUN_KERNEL(one_room, 1, new_tensor(PTO_F32, 12, 64), offset, rows, sharing);
+}
+
+TEST(two_live_tiles_in_one_room_get_a_warning)
+{
+    for (enum sharing sharing = BOTH_ADDED; sharing <= FIRST_STORED; sharing++) {
+        assert_only(run_one_room(1024, 4, sharing), FAULT_ALIAS, SEVERITY_WARNING,
+                    "move that tile to offset 2048");
+        assert_only(run_one_room(512, 8, sharing), FAULT_ALIAS, SEVERITY_WARNING,
+                    "move the upper tile to offset 2560");
+        assert_clean(run_one_room(2048, 4, sharing));
+    }
+    assert_only(run_one_room(1280, 2, BOTH_STORED), FAULT_ALIAS, SEVERITY_WARNING,
+                "part of it: bytes 1280..1791");
+}
+
+TEST(tiles_that_share_room_on_purpose_get_none)
+{
+    assert_clean(run_one_room(1024, 4, IN_TURN));
+    assert_clean(run_one_room(1024, 4, EDITED_AS_A_VIEW));
+    assert_clean(run_one_room(1280, 2, EDITED_AS_A_VIEW));
+    assert_clean(run_one_room(1280, 2, FIRST_STORED));
+    assert_clean(run_one_room(1280, 2, PATCHED));
 }

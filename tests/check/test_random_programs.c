@@ -249,6 +249,10 @@ static void draw_cross_flag(int core)
                : core && one_in(3) ? PTO_CROSS_PAIR
                                    : PTO_CROSS_BLOCK;
     set.id = 4 * (int)set.mode + random_between(0, 3);
+    /* The oracle pairs sets with waits in order, which holds only for sets from one pipe. */
+    for (const struct step *old = program.step; old < program.step + program.count; old++)
+        if (old->kind == CROSS_SET && old->id == set.id && old->cores == set.cores)
+            set.from = old->from;
     struct step wait = set;
     wait.kind = CROSS_WAIT;
     wait.cores = set.mode == PTO_CROSS_BLOCK ? 7 & ~own_kind : own_kind;

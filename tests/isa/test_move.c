@@ -181,7 +181,6 @@ TEST(a5_moves_from_the_tile_buffer_to_l1)
         assert_route(PIPE_MTE3, UNIT_VEC_TO_MAT);
         assert_true(rig_last_op()->crosses_cores);
     }
-    check_insert(PTO_BF16, (struct side){PTO_MAT, PTO_NZ}, (struct side){PTO_VEC, PTO_ND}, 7, 16);
     pto_tile mat = PTO_TILE(PTO_MAT, PTO_F16, 32, 64),
              vec = PTO_TILE(PTO_VEC, PTO_F16, 16, 64, .layout = PTO_NZ);
     pto_tile expected = with_window(mat, 16, 0, vec, 0, 0, 16, 64);

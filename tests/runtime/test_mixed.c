@@ -336,3 +336,20 @@ TEST(a_kernel_needs_a_device_with_its_kind_of_core)
     assert_reports(RUN_KERNEL(counting, 2, PTO_CROSS_BLOCK, 2, 1, 1), FAULT_PIPE,
                    "lacks the cores");
 }
+
+PTO_KERNEL(insert_for_the_cube, PTO_MIXED, (pto_layout, layout))
+{
+    pto_tile part = PTO_TILE(PTO_VEC, PTO_F16, 16, 16, .layout = layout);
+    pto_tile whole = PTO_TILE(PTO_MAT, PTO_F16, 32, 16);
+    if (pto_is_cube())
+        return;
+    TASSIGN(whole, 0);
+    TINSERT(whole, part, 16 * get_subblockid(), 0);
+}
+
+TEST(an_insert_into_the_cubes_buffer_does_not_convert)
+{
+    start_machine("a5");
+    assert_clean(RUN_KERNEL(insert_for_the_cube, 1, PTO_NZ));
+    assert_reports(RUN_KERNEL(insert_for_the_cube, 1, PTO_ND), FAULT_SHAPE, "TINSERT: dst");
+}
