@@ -46,6 +46,9 @@ void cures_weigh(struct cures *cures, const struct order *order, struct diagnost
         return;
     struct cure cure = {order_done_with(order, earlier->lane, earlier->epoch), *earlier, *later,
                         race};
+    for (uint64_t i = 0; i < MIN(cures->count, MAX_CURES); i++)
+        if (is_held_back_by(&cures->latest[i], earlier, &cure.done))
+            epochs_join(&cure.done, &cures->latest[i].done);
     supersede(cures, &cure);
     cures->latest[cures->count++ % MAX_CURES] = cure;
 }

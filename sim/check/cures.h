@@ -9,7 +9,7 @@
 
 /* The order that one race's mend would add. */
 struct cure {
-    struct epochs done;     /* all that is complete once `after` is */
+    struct epochs done;     /* all that is complete once `after` is, given earlier mends */
     struct stamp after, at; /* the race's earlier access, and its later one */
     /* Valid only while `at` is judged. */
     struct diagnostic *diagnostic;

@@ -308,6 +308,26 @@ TEST(one_missing_flag_is_one_report_and_another_mistake_is_another)
     assert_contains(scale_rows_prints(false, false, 2), "add pipe_barrier(PIPE_V)");
 }
 
+PTO_KERNEL(no_flags, PTO_VECTOR, (pto_tensor, x))
+{
+    pto_tile tile = F32_TILE(1, 64);
+    TLOAD(tile, x);
+    TABS(tile, tile);
+    TSTORE(x, tile);
+}
+
+TEST(mends_cure_a_race_together)
+{
+    start_machine("a2a3");
+    const struct diagnostics *races =
+        &RUN_KERNEL(no_flags, 1, new_tensor(PTO_F32, 1, 64))->diagnostics;
+    assert_int_equal(diagnostics_count(races), 3);
+    assert_contains(diagnostics_at(races, 0)->mend, "(PIPE_MTE2, PIPE_V,");
+    assert_contains(diagnostics_at(races, 1)->mend, "(PIPE_V, PIPE_MTE3,");
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(diagnostic_needs_mend(diagnostics_at(races, i)), i < 2);
+}
+
 PTO_KERNEL(store_after, PTO_VECTOR, (pto_tensor, x), (bool, loads_more))
 {
     pto_tile tile = F32_TILE(1, 64);
