@@ -133,9 +133,15 @@ static struct figure beside_its_limit(const struct workload *work, double second
     return (struct figure){seconds, "OpenBLAS", openblas_seconds(work->m, work->k, work->n)};
 }
 
+static void print_share(const char *name, double checked, double unchecked)
+{
+    print_at_most(name, (double)lround(100 * (checked / unchecked - 1)), 30, "%");
+}
+
 void bench_library(void)
 {
     enum { TRIES = 2 };
+    double all_checked = 0, all_unchecked = 0;
     for (const struct workload *work = library; work < library + G_N_ELEMENTS(library); work++) {
         if (!is_wanted(work->name))
             continue;
@@ -145,8 +151,12 @@ void bench_library(void)
             unchecked = fmin(unchecked, time_on_one_thread(work, false));
         }
         print_figure(work->name, beside_its_limit(work, checked));
-        print_at_most("the checks add", (double)lround(100 * (checked / unchecked - 1)), 30, "%");
+        print_share("the checks add", checked, unchecked);
+        all_checked += checked;
+        all_unchecked += unchecked;
     }
+    if (!options.only)
+        print_share("to all of them they add", all_checked, all_unchecked);
 }
 
 struct contest {
