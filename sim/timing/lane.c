@@ -194,6 +194,10 @@ static bool time_barrier_all(struct timed_lane *lane, struct queued *queued)
 /* Returns false if the record's time depends on one that is not known yet. */
 static inline bool time_record(struct timed_lane *lane, struct queued *queued)
 {
+    if (is_instruction(queued->entry.kind)) {
+        time_work(lane, queued);
+        return true;
+    }
     switch ((enum record_kind)queued->entry.kind) {
     case RECORD_SET:
         time_set(lane, queued);
@@ -205,11 +209,8 @@ static inline bool time_record(struct timed_lane *lane, struct queued *queued)
     case RECORD_BARRIER:
         hold_until(lane, queued, lane->at.done_cycle, lane->at.done_cycle, 0);
         return true;
-    case RECORD_BARRIER_ALL:
-        return time_barrier_all(lane, queued);
     default:
-        time_work(lane, queued);
-        return true;
+        return time_barrier_all(lane, queued);
     }
 }
 
