@@ -351,15 +351,16 @@ static bool run_flow(struct step *step)
 
 static bool needs_flow(const struct step *step)
 {
-    bool undefined = false, writes = false;
+    bool undefined = false, matters = false;
     for (int i = 0; i < step->record->access_count; i++) {
         const struct access *access = &step->record->accesses[i];
         bool keeps_bits = is_result(access) && (access->mode & ACCESS_PARTIAL) && step->slots[i];
-        writes |= is_result(access);
+        matters |= is_result(access) || (step->record->op->locate && step->slots[i] &&
+                                         index_name(step->record->op, access));
         if (!undefined && (is_source(access) || keeps_bits))
             undefined = !is_defined(step->block, access, step->slots[i]);
     }
-    return undefined && writes;
+    return undefined && matters;
 }
 
 void undefined_follow(struct checked_block *block, const struct record *record,

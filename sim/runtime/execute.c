@@ -70,6 +70,29 @@ void skip_arithmetic(const struct record *record)
     }
 }
 
+static void flow_nowhere(const struct op *op, const struct op *marks)
+{
+    (void)op;
+    (void)marks;
+}
+
+/* An index that is out of range is often one that was never written, which the checker can tell. */
+static void check_reads(struct block *block, const struct record *record)
+{
+    struct op op = *record->op;
+    op.flow = flow_nowhere;
+    op.access_count = 0;
+    for (int i = 0; i < record->op->access_count; i++)
+        if (op.access[i].space != SPACE_GM && (op.access[i].mode & ~ACCESS_SCALAR) == ACCESS_READ)
+            op.access[op.access_count++] = op.access[i];
+    struct record reads = *record;
+    reads.op = &op;
+    reads.notes = NULL;
+    reads.accesses = op.access;
+    reads.access_count = op.access_count;
+    check_run(block->checked, &reads);
+}
+
 void execute_with_data(struct core *core, const struct record *record)
 {
     struct block *block = core->block;
@@ -85,6 +108,8 @@ void execute_with_data(struct core *core, const struct record *record)
     struct record located = *record;
     struct fault fault;
     if (op->locate && (from_shapes || !timing_only) && !locate(core, &located, &fault)) {
+        if (block->checked)
+            check_reads(block, record);
         core_report(core, &fault, record->site);
         block->stopped = true;
         return;

@@ -115,6 +115,23 @@ TEST(an_undefined_index_is_reported_where_it_is_used)
                 "as indices");
 }
 
+PTO_KERNEL(gather_past_the_table, PTO_VECTOR, (pto_tensor, table), (int, indices_set))
+{
+    pto_tile indices = PTO_TILE(PTO_VEC, PTO_I32, 1, 8);
+    pto_auto_sync();
+    TEXPANDS(pto_valid(indices, 1, indices_set), 4);
+    MGATHER(F32_TILE(8, 64), table, indices);
+}
+
+TEST(an_undefined_index_is_reported_also_when_it_is_out_of_range)
+{
+    start_machine("a2a3");
+    pto_tensor table = new_tensor(PTO_F32, 4, 64);
+    assert_only(RUN_KERNEL(gather_past_the_table, 1, table, 8), FAULT_BOUNDS, SEVERITY_ERROR,
+                "is 4");
+    assert_reports(RUN_KERNEL(gather_past_the_table, 1, table, 7), FAULT_UNDEFINED, "as indices");
+}
+
 /* ---- Random programs, against a flag for each element ---- */
 
 enum { STEPS = 40, SIDE = 24, BUFFER_ELEMENTS = 512, SCRATCH_AT = 384 };
