@@ -36,18 +36,26 @@ static struct tenant *add_tenant(struct tenants *tenants, uint64_t key, const st
     return tenant;
 }
 
+static struct tenant *find_or_add(struct tenants *tenants, uint64_t key, const struct view *view)
+{
+    for (uint64_t i = 0; i < MIN(tenants->added, MAX_TENANTS); i++)
+        if (tenants->key[i] == key)
+            return &tenants->each[i];
+    return add_tenant(tenants, key, view);
+}
+
 /* NULL unless the access is to a tile that was placed by hand. */
-static struct tenant *tenant_of(struct tenants *tenants, const struct op *op,
-                                const struct access *access)
+static inline struct tenant *tenant_of(struct tenants *tenants, const struct op *op,
+                                       const struct access *access)
 {
     if (!(op->placed_by_hand >> access->view & 1))
         return NULL;
     uint64_t key = (uint64_t)op->placing[access->view].identity << 32 |
                    (uint64_t)access->space << 28 | (uint32_t)op->placing[access->view].offset;
-    for (uint64_t i = 0; i < MIN(tenants->added, MAX_TENANTS); i++)
-        if (tenants->key[i] == key)
-            return &tenants->each[i];
-    return add_tenant(tenants, key, &op->view[access->view]);
+    uint8_t *guess = &tenants->guess[key * UINT64_C(0x9e3779b97f4a7c15) >> 56];
+    if (G_UNLIKELY(*guess >= tenants->added || tenants->key[*guess] != key))
+        *guess = (uint8_t)(find_or_add(tenants, key, &op->view[access->view]) - tenants->each);
+    return &tenants->each[*guess];
 }
 
 static bool lies_in(struct span inner, struct span outer)
@@ -80,13 +88,11 @@ static bool may_be_accident(const struct tenants *tenants, const struct tenant *
            (lies_in(intruder->room, tenant->room) && !tenant->is_constant);
 }
 
-static void follow_read(struct checked_block *block, struct tenant *tenant, const struct op *op,
-                        const struct access *access, const struct stamp *stamp)
+/* Before the read is noted. */
+static void judge_read(struct checked_block *block, struct tenant *tenant, const struct op *op,
+                       const struct access *access, const struct stamp *stamp)
 {
     struct tenants *tenants = &block->chip->tenants;
-    bool was_read = tenant->was_read;
-    tenant->is_view |= !tenant->written_at;
-    tenant->was_read = true;
     if (tenant->pending.operand)
         explain_misread(block, &tenant->pending);
     tenant->pending.operand = NULL;
@@ -101,8 +107,8 @@ static void follow_read(struct checked_block *block, struct tenant *tenant, cons
                               regions_overlap(&access->region, &intruder->written),
                               tenant->room,
                               intruder->room};
-    bool lost_unread =
-        !was_read && !tenant->is_constant && region_covers(&intruder->written, &tenant->written);
+    bool lost_unread = !tenant->was_read && !tenant->is_constant &&
+                       region_covers(&intruder->written, &tenant->written);
     if (intruder->was_read || lost_unread)
         explain_misread(block, &misread);
     else
@@ -120,8 +126,12 @@ void tenants_follow(struct checked_block *block, const struct record *record,
             continue;
         reads = true;
         struct tenant *tenant = tenant_of(tenants, record->op, access);
-        if (tenant)
-            follow_read(block, tenant, record->op, access, stamp);
+        if (!tenant)
+            continue;
+        tenant->is_view |= !tenant->written_at;
+        if (G_UNLIKELY(tenant->rivals))
+            judge_read(block, tenant, record->op, access, stamp);
+        tenant->was_read = true;
     }
     for (const struct access *access = first; access < end; access++) {
         struct tenant *tenant = access->mode & (ACCESS_WRITE | ACCESS_CLOBBER)

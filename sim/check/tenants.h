@@ -41,6 +41,7 @@ enum { MAX_TENANTS = 64 };
 /* It is empty if `added` is 0. */
 struct tenants {
     uint64_t added, writes;
+    uint8_t guess[UINT8_MAX + 1]; /* by a key's hash: where it was last found */
     uint64_t key[MAX_TENANTS];
     struct tenant each[MAX_TENANTS];
 };
