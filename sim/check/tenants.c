@@ -17,7 +17,8 @@ static void evict(struct tenants *tenants, const struct tenant *tenant)
     }
 }
 
-static struct tenant *add_tenant(struct tenants *tenants, uint64_t key, const struct view *view)
+__attribute__((noinline)) static struct tenant *add_tenant(struct tenants *tenants, uint64_t key,
+                                                           const struct view *view)
 {
     struct tenant *tenant = &tenants->each[tenants->added % MAX_TENANTS];
     tenants->key[tenants->added % MAX_TENANTS] = key;
@@ -79,7 +80,7 @@ static bool may_be_accident(const struct tenants *tenants, const struct tenant *
                             const struct tenant *intruder)
 {
     uint64_t keys = tenants->key[tenant - tenants->each] ^ tenants->key[intruder - tenants->each];
-    if (keys >> 32 == 0 || tenant->is_view || intruder->is_view ||
+    if (keys >> 32 == 0 || intruder->is_view ||
         ((tenant->writer.mode | intruder->writer.mode) & ACCESS_CLOBBER) ||
         !regions_meet(&tenant->written, &intruder->written))
         return false;
@@ -97,7 +98,8 @@ static void judge_read(struct checked_block *block, struct tenant *tenant, const
         explain_misread(block, &tenant->pending);
     tenant->pending.operand = NULL;
 
-    struct tenant *intruder = last_to_overwrite(tenants, tenant, &access->region);
+    struct tenant *intruder =
+        tenant->is_view ? NULL : last_to_overwrite(tenants, tenant, &access->region);
     if (!intruder || !may_be_accident(tenants, tenant, intruder))
         return;
     struct misread misread = {*stamp,

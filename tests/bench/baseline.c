@@ -76,6 +76,16 @@ double add_seconds(int64_t rows, int64_t cols, int threads)
     return time_job((struct job){add, rows, .cols = cols, threads}, rows * cols);
 }
 
+static void add_in_tiles(const struct job *job)
+{
+    plain_add_in_tiles(job->out, job->x, job->y, job->cols);
+}
+
+double add_in_tiles_seconds(int64_t count)
+{
+    return time_job((struct job){add_in_tiles, .cols = count}, count);
+}
+
 double plain_add_seconds(void)
 {
     static double least = INFINITY;

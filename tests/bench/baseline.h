@@ -10,6 +10,7 @@ double plain_add_seconds(void);
 /* On one thread or on two. */
 double add_seconds(int64_t rows, int64_t cols, int threads);
 double softmax_seconds(int64_t rows, int64_t cols, int threads);
+double add_in_tiles_seconds(int64_t count);
 /* Of a copy that reads and writes so many bytes in all. */
 double copy_seconds(int64_t touched_bytes);
 /* Of sgemm; 0 where OpenBLAS is not installed. */

@@ -59,6 +59,7 @@ void print_tally(void);
 /* ---- The sections ---- */
 
 void bench_targets(void);
+void time_fixed_cost(void); /* a part of that */
 void bench_peer(void);
 void bench_instructions(void);
 void bench_levels(void);

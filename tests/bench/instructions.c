@@ -163,36 +163,22 @@ static struct trial_result must_time(const struct trial *trial)
     return best;
 }
 
-static const struct target {
-    const char *name, *size, *device;
-    double most_adds, most_ns;
-} targets[] = {
-    /* a5 keeps its vector pipe in order, so there alone an instruction can stand without a barrier.
-     */
-    {"TADD", "1x64", "a5", .most_ns = 100}, {"TADD", "1x64", "a2a3"},
-    {"TADD", "64x128", .most_adds = 1.5},   {"TROWARGMIN", "64x128", .most_adds = 3},
-    {"TEXP", "64x128", .most_adds = 14},
-};
-
-static void time_target(const struct target *target)
+static void time_beside_add(const char *mnemonic, double most_adds)
 {
-    struct trial trial = trial_named(target->name, PTO_F32, target->size);
-    trial.device = target->device;
-    g_autofree char *name = g_strjoin(" on ", name_of(&trial), target->device, NULL);
-    if (!is_wanted(name))
+    struct trial trial = trial_named(mnemonic, PTO_F32, "64x128");
+    if (!is_wanted(name_of(&trial)))
         return;
     double seconds = must_time(&trial).seconds;
-    print_figure(name, (struct figure){seconds, "plain add", plain_add_seconds()});
-    if (target->most_ns > 0)
-        print_at_most("the fixed cost", seconds * 1e9, target->most_ns, " ns");
-    if (target->most_adds > 0)
-        print_at_most("plain adds", seconds / plain_add_seconds(), target->most_adds, "");
+    print_figure(name_of(&trial), (struct figure){seconds, "plain add", plain_add_seconds()});
+    print_at_most("plain adds", seconds / plain_add_seconds(), most_adds, "");
 }
 
 void bench_targets(void)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
-        time_target(&targets[i]);
+    time_fixed_cost();
+    time_beside_add("TADD", 1.5);
+    time_beside_add("TROWARGMIN", 3);
+    time_beside_add("TEXP", 14);
 
     struct trial product = trial_named("TMATMUL", PTO_F16, "128x64x256");
     if (!is_wanted(name_of(&product)))

@@ -200,6 +200,9 @@ void bench_kernels(void)
 {
     time_beside_plain_c((struct workload){"add f32 16M", long_add, PTO_F32, 4 * COUNT}, add_seconds,
                         peer_seconds("add", "16M"));
+    if (is_wanted("add f32 16M"))
+        print_figure("  plain C through tiles, on one thread",
+                     (struct figure){add_in_tiles_seconds(4 * COUNT)});
     time_beside_plain_c((struct workload){"softmax 4096x1024", softmax, PTO_F32, COUNT},
                         softmax_seconds, peer_seconds("softmax", "4096x1024"));
 

@@ -96,10 +96,9 @@ uint32_t recipe_types(const struct recipe *recipe)
 static void begin(const struct trial *trial, struct machine_options machine)
 {
     const struct recipe *recipe = trial->recipe;
-    const char *device = trial->device ? trial->device : options.device;
-    bool suits = types_on(recipe, device) >> trial->dtype & 1 && !(recipe->traits & ON_A5);
+    bool suits = types_on(recipe, options.device) >> trial->dtype & 1 && !(recipe->traits & ON_A5);
     plan.trial = trial;
-    plan.device = bench_device(suits ? device : "a5");
+    plan.device = bench_device(suits ? options.device : "a5");
     plan.mnemonic = first_instruction(recipe)->mnemonic;
     machine.threads = 1;
     host_start(plan.device, &machine);

@@ -9,7 +9,6 @@ struct trial {
     const struct recipe *recipe;
     pto_dtype dtype;
     struct size size;
-    const char *device; /* NULL for the benchmark's own */
 };
 
 struct trial_result {
