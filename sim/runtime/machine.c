@@ -60,7 +60,7 @@ struct machine *machine_create(const struct device *device, const struct machine
     watchdog_init(&machine->watchdog,
                   options->limit_seconds > 0 ? options->limit_seconds : DEFAULT_LIMIT_SECONDS,
                   interrupt_kernels, machine);
-    traps_install();
+    traps_install(machine->options.threads);
     start_probes(machine);
     return machine;
 }

@@ -65,16 +65,18 @@ void trap_set_filter(trap_filter *new_filter)
     filter = new_filter;
 }
 
-void traps_install(void)
+void traps_install(int threads)
 {
-    static bool catches_exit;
+    static int exit_catchers;
     struct sigaction action = {.sa_sigaction = handle,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     g_mutex_lock(&lock);
     for (size_t i = 0; users == 0 && i < G_N_ELEMENTS(trapped); i++)
         sigaction(trapped[i], &action, &earlier[trapped[i]]);
     users++;
-    catches_exit = catches_exit || atexit(catch_exit) == 0;
+    /* exit takes a handler off its list to run it, and all threads may be in there at once. */
+    while (exit_catchers < users * threads && atexit(catch_exit) == 0)
+        exit_catchers++;
     g_mutex_unlock(&lock);
 }
 

@@ -11,8 +11,8 @@
 typedef bool trap_filter(const siginfo_t *info, void *context, bool in_kernel);
 void trap_set_filter(trap_filter *filter);
 
-/* They nest. */
-void traps_install(void);
+/* They nest. `threads` is how many may run kernels. */
+void traps_install(int threads);
 void traps_remove(void);
 
 #endif

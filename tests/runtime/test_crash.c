@@ -54,6 +54,14 @@ TEST(a_crash_is_reported_at_the_last_instruction_and_the_machine_goes_on)
     }
 }
 
+TEST(many_threads_may_call_exit_at_once)
+{
+    start_machine_with("a2a3", NULL, (struct machine_options){.threads = 4});
+    pto_tensor x = new_tensor(PTO_F32, 16, 64);
+    for (int i = 0; i < 50; i++)
+        assert_reports(RUN_KERNEL(mishaps, 16, x, EXIT, NULL), FAULT_CRASH, "called exit");
+}
+
 PTO_KERNEL(sweeps, PTO_VECTOR, (pto_tensor, x), (bool, for_ever))
 {
     pto_tile tile = PTO_TILE(PTO_VEC, PTO_F32, 1, 8);
