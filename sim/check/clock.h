@@ -23,6 +23,12 @@ struct clock {
     uint64_t block; /* in a signal between blocks: the serial number of the block of `done` */
 };
 
+/* A store that is complete though earlier ones of its lane may not be. No clock can say that. */
+struct lone_store {
+    uint64_t block; /* its serial number; 0 for none */
+    uint32_t lane, epoch;
+};
+
 struct remote_clock *remote_hold(struct remote_clock *remote);
 void remote_release(struct remote_clock *remote);
 /* Each replaces `*remote` by a clock that knows more. */

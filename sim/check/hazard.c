@@ -76,6 +76,23 @@ static uint32_t doubtful_through(const struct checked_block *block, const struct
                : 0;
 }
 
+/* Moves `safe` past the stores in the later trail's way that a poll has seen. */
+static uint32_t past_polled_stores(const struct checked_block *block, const struct trail *earlier,
+                                   const struct trail *later, uint32_t safe)
+{
+    struct region bytes = trail_region(later);
+    for (struct trail rest = trail_after(earlier, safe); trail_meets(&rest, &bytes);
+         rest = trail_after(earlier, safe)) {
+        struct stamp first = trail_first_meeting(&rest, &bytes).stamp;
+        struct lone_store store = {block->launch->first_serial + first.block, first.lane,
+                                   first.epoch};
+        if (!order_saw_store(&block->order, store, later->stamp.lane, later->stamp.epoch))
+            break;
+        safe = first.epoch;
+    }
+    return safe;
+}
+
 bool hazard_judge(struct checked_block *block, const struct place *place,
                   const struct trail *earlier, const struct trail *later,
                   const struct epochs *known)
@@ -84,8 +101,11 @@ bool hazard_judge(struct checked_block *block, const struct place *place,
     if (hazard == HAZARD_NONE)
         return false;
 
+    uint32_t safe = known->of[earlier->stamp.lane];
+    if (hazard == HAZARD_RACE && block->order.seen_count)
+        safe = past_polled_stores(block, earlier, later, safe);
+    uint32_t doubtful = safe;
     /* On the chip, a line has lost a tile's bytes even with flushes around both stores. */
-    uint32_t safe = known->of[earlier->stamp.lane], doubtful = safe;
     if (hazard == HAZARD_MIXED_LINE)
         safe = 0;
     else if (hazard == HAZARD_RACE)

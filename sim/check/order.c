@@ -51,10 +51,12 @@ void order_close(struct order *order)
     g_clear_pointer(&order->running.moment, moment_release);
     memset(order->epoch, 0, sizeof order->epoch);
     order->signals_others = false;
+    order->seen_count = 0;
 }
 
 void order_free(struct order *order)
 {
+    g_free(order->seen);
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         g_free(order->lane[lane].past);
         g_free(order->lane[lane].deferred);
@@ -242,6 +244,10 @@ static void run_set(struct order *order, const struct record *record)
     if (record->origin != SYNC_MAILBOX || lane_pipe(lane) == PIPE_S ||
         clock->done.of[lane] + 1 == order->epoch[lane])
         clock->done.of[lane] = order->epoch[lane];
+    if (record->origin == SYNC_MAILBOX)
+        record->signal->store =
+            (struct lone_store){clock->done.of[lane] < order->epoch[lane] ? order->block : 0,
+                                (uint32_t)lane, order->epoch[lane]};
     if (record->origin == SYNC_FLAG)
         note_flag(order, record);
 }
@@ -258,12 +264,35 @@ static void wait_for_other_blocks(struct order *order, struct clock *clock, stru
     epochs_join(&clock->done, remote_epochs(signal->remote, order->block));
 }
 
+static void see_store(struct order *order, int core, struct lone_store store)
+{
+    if (!order->seen)
+        order->seen = g_new(struct seen_store, SEEN_STORES);
+    struct seen_store *seen = &order->seen[order->seen_count++ % SEEN_STORES];
+    seen->store = store;
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        uint32_t held = order->lane[lane].deferred_count - order->lane[lane].deferred_next;
+        seen->issued[lane] = lane_core(lane) == core ? order->epoch[lane] + held : UINT32_MAX;
+    }
+}
+
+bool order_saw_store(const struct order *order, struct lone_store store, int lane, uint32_t epoch)
+{
+    for (uint64_t i = 0; i < MIN(order->seen_count, SEEN_STORES); i++)
+        if (memcmp(&order->seen[i].store, &store, sizeof store) == 0 &&
+            order->seen[i].issued[lane] < epoch)
+            return true;
+    return false;
+}
+
 static void run_wait(struct order *order, struct clock *clock, const struct record *record)
 {
     if (record->signal->shared)
         wait_for_other_blocks(order, clock, &record->signal->clock);
     else
         clock_join(clock, &record->signal->clock);
+    if (record->origin == SYNC_MAILBOX && record->signal->store.block)
+        see_store(order, lane_core(record->lane), record->signal->store);
     if (record->origin == SYNC_FLAG)
         order->core[lane_core(record->lane)].flag[record->from][record->to].awaited = true;
 }

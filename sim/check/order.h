@@ -49,6 +49,14 @@ struct core_order {
     struct flag_note flag[PIPE_ALL][PIPE_ALL];
 };
 
+/* A lone store that a poll saw, and the last epoch of each lane that was issued before then. */
+struct seen_store {
+    struct lone_store store;
+    uint32_t issued[LANE_COUNT];
+};
+
+enum { SEEN_STORES = 64 };
+
 /* All zeros is ready for order_open. */
 struct order {
     pto_kernel_kind kind;
@@ -58,6 +66,8 @@ struct order {
     struct deferral running;       /* of the present record, if it was deferred */
     struct lane_order lane[LANE_COUNT];
     struct core_order core[MAX_CORES];
+    uint64_t seen_count;
+    struct seen_store *seen; /* the latest SEEN_STORES */
 };
 
 void order_open(struct order *order, pto_kernel_kind kind, uint64_t block);
@@ -74,6 +84,9 @@ void moment_release(struct moment *moment);
 
 /* All that is complete once the lane's access of this epoch is. */
 struct epochs order_done_with(const struct order *order, int lane, uint32_t epoch);
+
+/* Whether a poll had seen the store when the lane's access of this epoch was issued. */
+bool order_saw_store(const struct order *order, struct lone_store store, int lane, uint32_t epoch);
 
 /* NULL if the core has set no flag between the two. */
 const struct flag_note *order_flag_note(const struct order *order, int core, pto_pipe from,

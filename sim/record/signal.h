@@ -26,6 +26,7 @@ struct signal {
     /* Both start as zeros. */
     struct arrival arrival;
     struct clock clock;
+    struct lone_store store; /* set by a SYNC_MAILBOX set */
 };
 
 /* It starts with one holder. */

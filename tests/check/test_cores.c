@@ -194,3 +194,40 @@ TEST(the_mend_on_a_cube_core_is_one_that_it_has)
     assert_reports(RUN_KERNEL(cube_reads_its_own_store, 1, x, false), FAULT_RACE,
                    "add pipe_barrier(PIPE_ALL);");
 }
+
+enum aftermath { CLEARS_THE_WORD, READS_THE_WORD, LOADS_IT_FIRST, READS_THE_DATA };
+
+PTO_KERNEL(word_after_unfinished_store, PTO_VECTOR, (pto_tensor, x), (enum aftermath, aftermath))
+{
+    pto_tile tile = PTO_TILE(PTO_VEC, PTO_I32, 1, 16);
+    pto_tensor data = pto_window(x, 0, 0, 1, 16), word = pto_window(x, 1, 0, 1, 1);
+    pto_event filled = TEXPANDS(tile, get_block_idx());
+    if (get_block_idx() == 1) {
+        TSTORE(data, tile, filled);
+        TSTORE(word, pto_valid(tile, 1, 1));
+        return;
+    }
+    if (aftermath == LOADS_IT_FIRST)
+        TLOAD(pto_valid(tile, 1, 1), word, filled);
+    while (!pto_poll(word, 0, 0))
+        continue;
+    if (aftermath == CLEARS_THE_WORD)
+        TSTORE(word, pto_valid(tile, 1, 1), filled);
+    if (aftermath == READS_THE_WORD)
+        pto_get_int(word, 0, 0);
+    if (aftermath == READS_THE_DATA)
+        TLOAD(tile, data, filled);
+}
+
+TEST(a_store_that_a_poll_saw_is_complete_though_those_before_it_are_not)
+{
+    start_machine("a2a3");
+    for (enum aftermath each = CLEARS_THE_WORD; each <= READS_THE_DATA; each++) {
+        const struct launch_result *result =
+            RUN_KERNEL(word_after_unfinished_store, 2, new_tensor(PTO_I32, 2, 16), each);
+        if (each < LOADS_IT_FIRST)
+            assert_clean(result);
+        else
+            assert_only(result, FAULT_RACE, SEVERITY_ERROR, "TSTORE");
+    }
+}
