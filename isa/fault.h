@@ -6,10 +6,21 @@
 
 #define FAULT_CODES(X) \
     X(RACE, "race") \
-    X(DEADLOCK, "deadlock") X(FLAG, "flag") X(PIPE, "pipe") X(BOUNDS, "bounds") \
-        X(CAPACITY, "capacity") X(ALIGNMENT, "alignment") X(SHAPE, "shape") X(TYPE, "type") \
-            X(SCRATCH, "scratch") X(ALIAS, "alias") X(UNDEFINED, "undefined") X(CACHE, "cache") \
-                X(HOST, "host") X(CRASH, "crash") X(LIMIT, "limit")
+    X(DEADLOCK, "deadlock") \
+    X(FLAG, "flag") \
+    X(PIPE, "pipe") \
+    X(BOUNDS, "bounds") \
+    X(CAPACITY, "capacity") \
+    X(ALIGNMENT, "alignment") \
+    X(SHAPE, "shape") \
+    X(TYPE, "type") \
+    X(SCRATCH, "scratch") \
+    X(ALIAS, "alias") \
+    X(UNDEFINED, "undefined") \
+    X(CACHE, "cache") \
+    X(HOST, "host") \
+    X(CRASH, "crash") \
+    X(LIMIT, "limit")
 
 enum fault_code {
 #define FAULT_CODE(name, text) FAULT_##name,

@@ -73,7 +73,11 @@ static void span_start(struct span *span, int32_t col, int32_t all_cols)
 }
 
 /* The compiler makes vector code of these loops. */
-#define WIDTHS(X) X(8) X(16) X(32) X(64)
+#define WIDTHS(X) \
+    X(8) \
+    X(16) \
+    X(32) \
+    X(64)
 
 static void span_add(struct span *span, const struct view *source, int32_t row)
 {

@@ -57,13 +57,13 @@ INSTRUCTION(TDIV, .family = &tile_by_tile, .detail = &division,
             .meaning = "dst = src0 / src1.",
             .constraints = "Integers round toward zero; x / 0 is 0, and the least value over -1 is "
                            "itself. That is established only for 64 bits.");
-INSTRUCTION(
-    TDIVS, .family = &tile_by_scalar, .detail = &scalar_division,
-    .forms = "dst src s:value [precision] | dst s:value src [precision]",
-    .types = {BASIC_TYPES, DIVIDED},
-    .meaning = "dst = src / s, or s / src if the scalar comes first.",
-    .constraints = "On a2a3 the scalar unit divides integers one by one. For floats in place, src "
-                   "/ s is there src times the rounded 1 / s, and s / src is an alias fault.");
+INSTRUCTION(TDIVS, .family = &tile_by_scalar, .detail = &scalar_division,
+            .forms = "dst src s:value [precision] | dst s:value src [precision]",
+            .types = {BASIC_TYPES, DIVIDED},
+            .meaning = "dst = src / s, or s / src if the scalar comes first.",
+            .constraints =
+                "On a2a3 the scalar unit divides integers one by one. For floats in place, src "
+                "/ s is there src times the rounded 1 / s, and s / src is an alias fault.");
 INSTRUCTION(TROWEXPANDDIV, .family = &tile_by_column, .detail = &division,
             .forms = "dst src0 src1 [precision] | dst src0 src1 tmp [precision]",
             .types = {F32 | F16, FLOATS | INTS}, .meaning = "dst[i, j] = src0[i, j] / src1[i, 0].");

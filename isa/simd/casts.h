@@ -6,10 +6,23 @@
 #include "isa/simd/packing.h"
 
 /* The types whose elements fit a lane: X(type, bits). */
-#define INTEGER_TYPES(X) X(I4, 4) X(I8, 8) X(U8, 8) X(I16, 16) X(U16, 16) X(I32, 32) X(U32, 32)
+#define INTEGER_TYPES(X) \
+    X(I4, 4) \
+    X(I8, 8) \
+    X(U8, 8) \
+    X(I16, 16) \
+    X(U16, 16) \
+    X(I32, 32) \
+    X(U32, 32)
 #define NARROW_FLOAT_TYPES(X) \
     X(F16, 16) \
-    X(BF16, 16) X(F8E4M3, 8) X(F8E5M2, 8) X(F8E8M0, 8) X(HIF8, 8) X(F4E2M1, 4) X(F4E1M2, 4)
+    X(BF16, 16) \
+    X(F8E4M3, 8) \
+    X(F8E5M2, 8) \
+    X(F8E8M0, 8) \
+    X(HIF8, 8) \
+    X(F4E2M1, 4) \
+    X(F4E1M2, 4)
 
 ALWAYS_INLINE bool is_signed(pto_dtype dtype)
 {

@@ -28,7 +28,14 @@ ALWAYS_INLINE void clamp_integers(void *to, int to_bits, const void *from, int f
     }
 }
 
-#define INTEGER_WIDTHS(X) X(8, 16) X(8, 32) X(16, 8) X(16, 32) X(32, 8) X(32, 16) X(32, 32)
+#define INTEGER_WIDTHS(X) \
+    X(8, 16) \
+    X(8, 32) \
+    X(16, 8) \
+    X(16, 32) \
+    X(32, 8) \
+    X(32, 16) \
+    X(32, 32)
 
 static void convert_integers(void *to, pto_dtype to_type, const void *from, pto_dtype from_type,
                              int64_t count, bool saturate)

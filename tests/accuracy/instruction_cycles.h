@@ -42,11 +42,22 @@ extern const size_t instruction_figure_count;
     X(TMUL, dst, a, b) \
     X(TDIV, dst, a, b) \
     X(TMAX, dst, a, b) \
-    X(TAND, dst, a, b) X(TADDS, dst, a, 1) X(TMULS, dst, a, 1) X(TMAXS, dst, a, 1) X(TABS, dst, a) \
-        X(TRELU, dst, a) X(TNOT, dst, a) X(TEXP, dst, a) X(TLOG, dst, a) X(TSQRT, dst, a) \
-            X(TRSQRT, dst, a) X(TEXPANDS, dst, 1) X(TMOV, dst, a) \
-                X(TROWSUM, pto_valid(dst, dst.rows, 1), a, b) \
-                    X(TROWMAX, pto_valid(dst, dst.rows, 1), a, b) X(TMRGSORT, dst, a, 64)
+    X(TAND, dst, a, b) \
+    X(TADDS, dst, a, 1) \
+    X(TMULS, dst, a, 1) \
+    X(TMAXS, dst, a, 1) \
+    X(TABS, dst, a) \
+    X(TRELU, dst, a) \
+    X(TNOT, dst, a) \
+    X(TEXP, dst, a) \
+    X(TLOG, dst, a) \
+    X(TSQRT, dst, a) \
+    X(TRSQRT, dst, a) \
+    X(TEXPANDS, dst, 1) \
+    X(TMOV, dst, a) \
+    X(TROWSUM, pto_valid(dst, dst.rows, 1), a, b) \
+    X(TROWMAX, pto_valid(dst, dst.rows, 1), a, b) \
+    X(TMRGSORT, dst, a, 64)
 
 #define DECLARE_BENCHMARK(name, ...) extern const struct benchmark vector_##name;
 VECTOR_BENCHMARKS(DECLARE_BENCHMARK)
