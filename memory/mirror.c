@@ -109,7 +109,7 @@ bool mirror_take_touches(struct mirror *mirror, uint64_t start, uint64_t end,
         return false;
     uint64_t page_bytes = mirror_page_bytes();
     start -= start % MIRROR_WINDOW_BYTES;
-    end = MIN(in_whole_units(end, MIRROR_WINDOW_BYTES), mirror->bytes);
+    end = MIN((uint64_t)in_whole_units(end, MIRROR_WINDOW_BYTES), mirror->bytes);
     bool told = true;
     for (; told && start < end; start += ENTRIES_PER_READ * page_bytes)
         told = take_batch(mirror, page_map, start,

@@ -24,6 +24,7 @@ foreach(folder ${folders})
     target_compile_options(test_${folder} PRIVATE -O1)
     set_target_properties(test_${folder} PROPERTIES ENABLE_EXPORTS ON)
     add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
 endforeach()
 
 # A folder with more to build, such as the benchmarks, says so in a targets.cmake.

@@ -100,10 +100,11 @@ ALWAYS_INLINE vu8 fold_row(const uint8_t *from, const struct row_shape *shape,
 #pragma GCC unroll 8
     for (int i = 0; i < PARTIAL_VECTORS; i++)
         partial[i] = shape->whole ? load(from + i * each, order, kind) : identity(kind);
-    for (from += step; from < end; from += step)
+    for (from += step; from < end; from += step) {
 #pragma GCC unroll 8
         for (int i = 0; i < PARTIAL_VECTORS; i++)
             partial[i] = combine(partial[i], load(from + i * each, order, kind), kind);
+    }
 #pragma GCC unroll 8
     for (int i = 0; i < PARTIAL_VECTORS; i++) {
         if (i * each >= shape->rest)

@@ -100,15 +100,4 @@ ALWAYS_INLINE vu8 int_shift(vu8 a, int count, pto_dtype type)
                      : (vu8)((vu64)a >> -count) & int_splat(ones >> -count, type);
 }
 
-ALWAYS_INLINE bool any_bit(vu8 bits)
-{
-#if VECTOR_BYTES == 64
-    return _mm512_test_epi64_mask((__m512i)bits, (__m512i)bits);
-#elif VECTOR_BYTES == 32
-    return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
-#else
-    return ((vu64)bits)[0] | ((vu64)bits)[1];
-#endif
-}
-
 #endif

@@ -169,7 +169,7 @@ static bool are_moderate(const float *values, int64_t count)
         vi32 size = *(const vi32 *)(values + i) & INT32_MAX;
         extreme |= (size > (127 + 60) << 23) | ((size < (127 - 60) << 23) & (size != 0));
     }
-    return memcmp(&extreme, &(vi32){0}, sizeof extreme) == 0;
+    return !any_bit((vu8)extreme);
 }
 
 /* Packs up to 16 rows of a factor from (row, k), as many and as deep as the words of `to`.

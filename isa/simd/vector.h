@@ -3,6 +3,7 @@
 #ifndef ISA_SIMD_VECTOR_H
 #define ISA_SIMD_VECTOR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -53,6 +54,17 @@ ALWAYS_INLINE vu8 select_bytes(vu8 mask, vu8 yes, vu8 no)
 }
 
 #define SELECT(mask, yes, no) ((__typeof__(yes))select_bytes((vu8)(mask), (vu8)(yes), (vu8)(no)))
+
+ALWAYS_INLINE bool any_bit(vu8 bits)
+{
+#if VECTOR_BYTES == 64
+    return _mm512_test_epi64_mask((__m512i)bits, (__m512i)bits);
+#elif VECTOR_BYTES == 32
+    return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+#else
+    return ((vu64)bits)[0] | ((vu64)bits)[1];
+#endif
+}
 
 /* All ones in the first `count` bytes, for 0 <= count <= VECTOR_BYTES. */
 ALWAYS_INLINE vu8 first_bytes(int64_t count)

@@ -97,7 +97,6 @@ aclError pto_transpose(const void *x, int64_t rows, int64_t cols, pto_dtype dtyp
     REQUIRE_MATRIX(rows, cols);
     REQUIRE(bits >= 8 && bits <= 32, "a type of 8, 16 or 32 bits");
     pto_dtype word = bits == 8 ? PTO_U8 : bits == 16 ? PTO_U16 : PTO_U32;
-    /* NOLINTNEXTLINE(readability-suspicious-call-argument) */
     pto_tensor turned = PTO_TENSOR(out, word, cols, rows);
     return PTO_LAUNCH(transpose, vector_cores(), stream, turned, PTO_TENSOR(x, word, rows, cols));
 }

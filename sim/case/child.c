@@ -25,7 +25,7 @@ pid_t child_fork(GError **error)
 }
 
 /* There only in a build that counts lines. */
-extern void __gcov_dump(void) __attribute__((weak));
+extern void __gcov_dump(void) __attribute__((weak)); /* NOLINT(*-reserved-identifier) */
 
 void child_exit(void)
 {

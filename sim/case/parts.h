@@ -23,7 +23,7 @@ bool read_fill(const struct case_file *spec, const struct yaml_node *node,
                struct case_argument *argument, GError **error);
 
 bool read_arguments(struct case_file *spec, const struct yaml_node *map, GError **error);
-void clear_argument(void *argument);
+void clear_argument(void *data);
 
 /* `blocks` is for launches that have none of their own, and `forced_blocks` for all. */
 bool read_launches(struct case_file *spec, const struct yaml_node *blocks,

@@ -32,7 +32,7 @@ bool npy_holds(pto_dtype stored, pto_dtype dtype)
 static bool take(const char **at, const char *token)
 {
     *at += strspn(*at, " \t\r\n");
-    if (strncmp(*at, token, strlen(token)))
+    if (strncmp(*at, token, strlen(token)) != 0)
         return false;
     *at += strlen(token);
     return true;

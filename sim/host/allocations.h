@@ -9,7 +9,7 @@ struct allocation *allocation_near(const void *pointer);
 /* The live allocation that holds all the bytes, or NULL for ordinary host memory. `what` is their
  * name in a message. */
 aclError allocation_require(const void *pointer, uint64_t bytes, const char *what,
-                            struct allocation **allocation);
+                            struct allocation **found);
 bool is_pinned(const struct allocation *allocation);
 
 static inline uint64_t allocation_address(const struct allocation *allocation, const void *pointer)

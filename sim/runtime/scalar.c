@@ -72,7 +72,7 @@ static bool is_known(const struct known_operand *known, pto_operand_kind kind, c
     if (known->kind != kind || kind == PTO_OPERAND_END)
         return false;
     if (kind == PTO_OPERAND_TILE)
-        return memcmp(&known->tile, operand, sizeof(pto_tile)) == 0;
+        return memcmp((const char *)&known->tile, operand, sizeof(pto_tile)) == 0;
     return memcmp((const char *)&known->tensor + START, (const char *)operand + START,
                   END - START) == 0;
 }

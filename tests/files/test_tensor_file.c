@@ -79,9 +79,9 @@ TEST(fortran_order_is_transposed)
     for (int round = 0; round < 20; round++) {
         int a = random_between(1, 70), b = random_between(1, 3), c = random_between(1, 4);
         int d = random_between(1, 70), size = 1 << round % 5, count = a * b * c * d;
-        g_autofree char *plain = g_malloc((size_t)(count * size));
-        g_autofree char *stored = g_malloc((size_t)(count * size));
-        random_bytes(plain, (size_t)(count * size));
+        g_autofree char *plain = g_malloc((size_t)count * (size_t)size);
+        g_autofree char *stored = g_malloc((size_t)count * (size_t)size);
+        random_bytes(plain, (size_t)count * (size_t)size);
         for (int i = 0; i < count; i++) {
             int place = i / (b * c * d) + a * (i / (c * d) % b + b * (i / d % c + c * (i % d)));
             memcpy(stored + place * size, plain + i * size, (size_t)size);
@@ -89,7 +89,7 @@ TEST(fortran_order_is_transposed)
         g_autofree char *tuple = g_strdup_printf("(%d, %d, %d, %d)", a, b, c, d);
         g_autofree char *shape =
             g_strdup_printf("%s [%d, %d, %d, %d]", types[round % 5][1], a, b, c, d);
-        write_npy(1, types[round % 5][0], "True", tuple, stored, (size_t)(count * size));
+        write_npy(1, types[round % 5][0], "True", tuple, stored, (size_t)count * (size_t)size);
         assert_holds("t.npy", anything, shape, plain);
     }
 }

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    if (run_calls(bytes, count) < 0)
+    if (run_calls(bytes, size) < 0)
         abort();
     return 0;
 }

@@ -16,12 +16,22 @@ FINAL_TEST(the_last_runtime_ends)
     assert_null(host_machine());
 }
 
-void start_runtime_on(const char *name, const char *setting)
+static void start(const char *name, const char *setting, int threads)
 {
     stop_runtime();
     device = device_load(name, (const char *const[]){setting, NULL}, NULL);
     assert_non_null(device);
-    host_start(device, &(struct machine_options){0});
+    host_start(device, &(struct machine_options){.threads = threads});
+}
+
+void start_runtime_on(const char *name, const char *setting)
+{
+    start(name, setting, 0);
+}
+
+void start_runtime_for_races(void)
+{
+    start("a2a3", NULL, 1);
 }
 
 void start_runtime(void)

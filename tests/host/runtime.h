@@ -14,8 +14,10 @@ enum { ROW = 256, ROW_BYTES = ROW * sizeof(float), MIB = 1 << 20 };
 #define assert_ok(call) assert_int_equal(call, ACL_SUCCESS)
 
 /* Each ends the runtime before it. `setting` is as for device_load, or NULL. */
-void start_runtime_on(const char *device, const char *setting);
+void start_runtime_on(const char *name, const char *setting);
 void start_runtime(void);
+/* On one thread, since launches that race would race on the host too. */
+void start_runtime_for_races(void);
 void stop_runtime(void);
 
 aclrtStream new_stream(void);
@@ -25,7 +27,7 @@ float *new_device_memory(size_t bytes);
 float *new_pinned_memory(size_t bytes);
 float *new_managed_memory(size_t bytes);
 /* With a synchronous copy. */
-float read_float(const float *device);
+float read_float(const float *data);
 
 /* to = from + constant, and to = constant. */
 aclError launch_add(aclrtStream stream, float *to, const float *from, int64_t rows, float constant);

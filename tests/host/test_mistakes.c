@@ -266,7 +266,7 @@ TEST(unordered_streams_race_even_if_they_never_overlap_in_time)
 TEST(streams_may_share_rows_but_no_byte)
 {
     for (int shared = 0; shared < 2; shared++) {
-        start_runtime();
+        start_runtime_for_races();
         pto_tensor all = rows_of(new_device_memory(64 * ROW_BYTES), 64);
         assert_ok(launch_fill(new_stream(), pto_window(all, 0, 0, 64, 128 + shared), 1));
         assert_ok(launch_fill(new_stream(), pto_window(all, 0, 128, 64, 128), 2));
@@ -336,7 +336,7 @@ TEST(races_are_exactly_the_unordered_clashes_of_random_programs)
     int racing = 0;
     for (int program = 0; program < PROGRAMS; program++) {
         if (program % 50 == 0)
-            start_runtime();
+            start_runtime_for_races();
         racing += run_random_program();
         assert_int_equal(pto_error_count(NULL), pto_error_count("race"));
         assert_ok(aclrtResetDevice(0));

@@ -125,7 +125,7 @@ TEST(tpow_is_within_an_ulp_over_the_whole_range_of_results)
     for (int i = 0; i < COUNT; i++) {
         base[i] = (float)exp2(
             ldexp(g_rand_double_range(test_random(), -1.1, 0.9), random_between(-8, 7)));
-        exponent[i] = (float)(g_rand_double_range(test_random(), -152, 129) / log2(base[i]));
+        exponent[i] = (float)(g_rand_double_range(test_random(), -152, 129) / log2f(base[i]));
     }
     TPOW(dst, x, y, scratch_tile());
     for (int i = 0; i < COUNT; i++)

@@ -74,7 +74,7 @@ uint64_t bits_of(long double value, pto_dtype dtype)
     if (dtype != PTO_F16)
         return dtype == PTO_F32 ? single.bits : (uint64_t)llrintl(value);
     int step = f16_step(single.value);
-    return (value < 0 ? 0x8000 : 0) + (step + 24) * 1024 + (int)ldexp(fabs(single.value), -step);
+    return (value < 0 ? 0x8000 : 0) + (step + 24) * 1024 + (int)ldexp(fabsf(single.value), -step);
 }
 
 static void file_name(char name[static 32], const char *kind, int index)

@@ -33,7 +33,11 @@ TEST(blocks_are_ordered_only_by_a_meeting_of_all)
             assert_reports(RUN_KERNEL(rotate, cores + 1, out, shared, meeting), FAULT_DEADLOCK,
                            "launch at most");
         }
+
+        /* On one thread, since blocks that race would race on the host too. */
+        start_machine_with(both_devices[device], NULL, (struct machine_options){.threads = 1});
         pto_tensor out = new_tensor(PTO_F32, 4, 64);
+        shared = new_tensor(PTO_F32, 4, 64);
         assert_reports(RUN_KERNEL(rotate, 4, out, shared, NO_MEETING), FAULT_RACE, "TLOAD");
         assert_reports(RUN_KERNEL(rotate, 4, out, shared, ONE_STAYS_AWAY), FAULT_DEADLOCK,
                        "3 of 4 have arrived");

@@ -4,7 +4,6 @@
 
 enum mishap { NONE, NULL_POINTER, DEVICE_POINTER, OVERFLOW, ABORT, EXIT, SPIN };
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static __attribute__((noinline)) int recurse(volatile const int *above, int depth)
 {
     volatile int frame[256] = {*above};
@@ -13,7 +12,7 @@ static __attribute__((noinline)) int recurse(volatile const int *above, int dept
 
 static __attribute__((no_sanitize("address", "undefined", "thread"))) void poke(volatile int *where)
 {
-    *where = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
+    *where = 1;
 }
 
 PTO_KERNEL(mishaps, PTO_VECTOR, (pto_tensor, x), (int, mishap), (int *, nowhere))
@@ -65,7 +64,7 @@ TEST(many_threads_may_call_exit_at_once)
 PTO_KERNEL(sweeps, PTO_VECTOR, (pto_tensor, x), (bool, for_ever))
 {
     pto_tile tile = PTO_TILE(PTO_VEC, PTO_F32, 1, 8);
-    do
+    do /* NOLINT(bugprone-infinite-loop): that is the test */
         for (int64_t row = 0; row < pto_rows(x); row++) {
             TLOAD(tile, pto_window(x, row, 0, 1, 8));
             pipe_barrier(PIPE_MTE2);
@@ -78,8 +77,11 @@ PTO_KERNEL(sweeps, PTO_VECTOR, (pto_tensor, x), (bool, for_ever))
 TEST(an_endless_kernel_is_stopped_and_a_slow_one_is_not)
 {
     start_machine_with("a2a3", NULL, (struct machine_options){.threads = 2, .limit_seconds = 0.2});
-    pto_tensor x = new_tensor(PTO_F32, 16, 64), rows = new_tensor(PTO_F32, 400, 8);
+    pto_tensor rows = new_tensor(PTO_F32, 400, 8);
+#ifndef __SANITIZE_THREAD__ /* which holds a signal back until its thread calls the C library */
+    pto_tensor x = new_tensor(PTO_F32, 16, 64);
     assert_reports(RUN_KERNEL(mishaps, 4, x, SPIN, NULL), FAULT_LIMIT, "0.2 s");
+#endif
     assert_reports(RUN_KERNEL(sweeps, 4, rows, true), FAULT_LIMIT, "had last reached this");
     assert_clean(RUN_KERNEL(sweeps, 1, rows, false));
 }

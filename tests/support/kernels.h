@@ -8,9 +8,9 @@
 #include <ptosim/kernel.h>
 
 /* Replaces the last machine and all its tensors. `settings` is as for device_load. */
-void start_machine_with(const char *device, const char *const *settings,
+void start_machine_with(const char *name, const char *const *settings,
                         struct machine_options options);
-void start_machine(const char *device);
+void start_machine(const char *name);
 struct machine *test_machine(void);
 
 /* A tensor of zeros, or one that is not yet defined. */

@@ -155,14 +155,14 @@ TEST(copies_share_the_link_in_each_direction)
     copy(NULL, new_allocation(MIB), &down);
     copy(NULL, NULL, &on_host);
     run_rig();
-    assert_cycles(up[0], 1000 + 2 * MIB / 16);
+    assert_cycles(up[0], 1000 + 2 * MIB / 16.0);
     assert_cycles(up[1], up[0]);
-    assert_cycles(down, 1000 + MIB / 16);
+    assert_cycles(down, 1000 + MIB / 16.0);
     assert_cycles(on_host, down);
 
     copy(new_allocation(MIB), new_allocation(MIB), &across);
     run_rig();
-    assert_cycles(across - up[0], 1000 + 2 * MIB / 128);
+    assert_cycles(across - up[0], 1000 + 2 * MIB / 128.0);
 }
 
 TEST(a_prefetch_fills_l2_and_a_copy_empties_it_again)
@@ -174,7 +174,7 @@ TEST(a_prefetch_fills_l2_and_a_copy_empties_it_again)
         .from = x, .from_region = region_span(x->address, MIB), .is_prefetch = true};
     timing_copy(rig_timing(), &prefetch, (struct callback){note_now, &end_cycle});
     run_rig();
-    assert_cycles(end_cycle, 1000 + MIB / 128);
+    assert_cycles(end_cycle, 1000 + MIB / 128.0);
     for (int copied = 0; copied < 2; copied++) {
         int launch = new_launch(PTO_VECTOR, 1);
         add_load(x, 0, 512);
