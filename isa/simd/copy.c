@@ -17,28 +17,13 @@ ALWAYS_INLINE void set_nibble(const struct lines *lines, int64_t line, int64_t e
     *byte = (uint8_t)(element & 1 ? (*byte & 0x0f) | nibble << 4 : (*byte & 0xf0) | nibble);
 }
 
-/* To or from global memory, which is seldom in the host's caches. Two streams at once keep
- * more of its lines on the way than a memcpy does. */
-static void copy_far(uint8_t *out, const uint8_t *in, int64_t bytes)
-{
-    enum { STREAMS = 2, STEP_BYTES = 128 };
-    int64_t part = bytes / (STREAMS * STEP_BYTES) * STEP_BYTES;
-    for (int64_t at = 0; at < part; at += STEP_BYTES)
-        for (int stream = 0; stream < STREAMS; stream++)
-            copy_bytes(out + stream * part + at, in + stream * part + at, STEP_BYTES);
-    copy_bytes(out + STREAMS * part, in + STREAMS * part, bytes - STREAMS * part);
-}
-
 static void copy_plain(const struct view *to, const struct view *from, int64_t count, int64_t bytes)
 {
     int64_t to_pitch = to->pitch, from_pitch = from->pitch;
     uint8_t *out = to->data;
     const uint8_t *in = from->data;
     if (count == 1 || (to_pitch == bytes && from_pitch == bytes)) {
-        if ((to->space == SPACE_GM) != (from->space == SPACE_GM))
-            copy_far(out, in, count * bytes);
-        else
-            memmove(out, in, (size_t)(count * bytes));
+        memmove(out, in, (size_t)(count * bytes));
         return;
     }
     enum { LINES_AHEAD = 8 };

@@ -89,5 +89,6 @@ bool lane_start_transfer(struct timed_lane *lane)
     traffic_start(&timing->traffic, transfer, timing->now);
     while (!((const struct piece *)fifo_pop(fifo, sizeof *pieces))->is_last)
         ;
+    __builtin_prefetch(fifo->first + sizeof *pieces);
     return true;
 }

@@ -293,6 +293,19 @@ static inline __attribute__((always_inline)) void drain_awake_lanes(struct timed
     }
 }
 
+/* A round's copies have pushed its records out of the host's caches, and the cores take turns too
+ * often for the CPU to fetch them ahead by itself. */
+static inline void fetch_ahead(const struct fifo *entries)
+{
+    enum { ENTRIES_AHEAD = 12 };
+    if ((size_t)(entries->end - entries->first) <= 2 * ENTRIES_AHEAD * sizeof(struct entry))
+        return;
+    const struct entry *soon = (const struct entry *)entries->first + ENTRIES_AHEAD;
+    __builtin_prefetch(soon + ENTRIES_AHEAD);
+    if (soon->kind == RECORD_SET)
+        __builtin_prefetch(&soon->signal->arrival);
+}
+
 static void run_core(struct timed_core *core)
 {
     struct timed_lane *scalar = &core->lane[PIPE_S];
@@ -314,6 +327,7 @@ static void run_core(struct timed_core *core)
         struct timed_lane *lane = &core->lane[entry->pipe];
         if (lane->at.issued - lane->at.left == lane->depth)
             return;
+        fetch_ahead(entries);
         issue(core, lane, fifo_pop(entries, sizeof *entry));
     }
 }
