@@ -14,7 +14,7 @@ typedef enum pto_image_format {
     PTO_GNCHW,
     PTO_GNC1HWC0,
     PTO_FRACTAL_Z,    /* C1*H*W (times G), N1, N0, C0 */
-    PTO_FRACTAL_Z_3D, /* D*C1*H*W, N1, N0, C0 */
+    PTO_FRACTAL_Z_3D, /* D*C1*H*W (from TLOAD, C1*D*H*W), N1, N0, C0 */
     PTO_IMAGE_FORMAT_COUNT
 } pto_image_format;
 

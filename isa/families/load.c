@@ -1,10 +1,10 @@
 /* From global memory to the buffers of a core. */
 #include "isa/flow.h"
 #include "isa/form.h"
-#include "isa/image.h"
 #include "isa/instruction.h"
 #include "isa/moving.h"
 #include "isa/require.h"
+#include "isa/simd/blocking.h"
 #include "isa/simd/copy.h"
 #include "isa/transfer.h"
 
@@ -44,45 +44,6 @@ static void load_marks(const struct op *op, const struct op *marks)
     load_padded(marks, 0);
 }
 
-/* Each item of a feature map is a PTO_NZ matrix of pixels by channels. */
-struct blocking {
-    struct view item;
-    int64_t item_bytes;
-};
-
-/* The tensor's items follow one another down its rows (PTO_ND) or along its columns (PTO_DN). */
-static void load_items(const struct view *part, int32_t row, int32_t col, void *context)
-{
-    const struct blocking *blocking = context;
-    bool stacked = part->layout == PTO_ND;
-    int32_t each = stacked ? blocking->item.rows : blocking->item.cols;
-    int32_t first = stacked ? row : col, count = stacked ? part->rows : part->cols;
-    for (int32_t done = 0, step = 0; done < count; done += step) {
-        int32_t inside = (first + done) % each;
-        step = MIN(each - inside, count - done);
-        struct view to = view_window(&blocking->item, inside, 0, stacked ? step : part->rows,
-                                     blocking->item.cols);
-        struct view from =
-            view_window(part, stacked ? done : 0, stacked ? 0 : done, to.rows, to.cols);
-        to.data += (first + done) / each * blocking->item_bytes;
-        copy_view(&to, &from);
-    }
-}
-
-static void load_in_blocks(const struct op *op)
-{
-    const struct view *gm = &op->view[SRC];
-    struct image map = image_of(&op->geometry);
-    int32_t pixels = (int32_t)(map.height * map.width),
-            channels = (int32_t)(gm->layout == PTO_ND ? gm->cols : gm->shape[4]);
-    struct blocking blocking = {
-        view_of_bytes(op->view[DST].data, op->dtype, PTO_NZ, pixels, channels),
-        dtype_bytes(op->dtype, pixels * map.channels)};
-    if (channels < map.channels)
-        memset(op->view[DST].data, 0, (size_t)dtype_bytes(op->dtype, map.elements));
-    view_each_matrix(gm, load_items, &blocking);
-}
-
 /* A load that pads does so to the end of each line's last block. */
 static void plan_padding(struct op *op)
 {
@@ -116,20 +77,6 @@ static void declare_load(struct op *op, bool converts)
     op->flow = load_marks;
 }
 
-/* Whether the tensor is the map as pixels by channels: NHWC if it is PTO_ND, NCHW if PTO_DN. */
-static bool is_unblocked(const struct image *map, const struct view *gm)
-{
-    int64_t items = map->batch * map->depth, pixels = map->height * map->width,
-            channels = gm->shape[4];
-    if ((map->format != PTO_NC1HWC0 && map->format != PTO_NDC1HWC0) ||
-        map->c0 * dtype_bits(gm->dtype) != BLOCK_BYTES * 8 || channels > map->channels ||
-        channels <= map->channels - map->c0)
-        return false;
-    return gm->layout == PTO_DN
-               ? gm->rows == pixels && gm->cols == items * channels
-               : gm->layout == PTO_ND && gm->rows == items * pixels && channels != map->c0;
-}
-
 static bool prepare_image_load(struct op *op, struct fault *fault)
 {
     struct view *dst = &op->view[DST];
@@ -139,7 +86,7 @@ static bool prepare_image_load(struct op *op, struct fault *fault)
     if (!image_read(op, DST, &op->geometry, &image, fault))
         return false;
     bool blocks = dst->space == (enum space)PTO_MAT && is_unblocked(&image, gm);
-    if (blocks ? !require_set(op, SET_A5, "loads that split a map's channels into blocks", fault)
+    if (blocks ? !require_set(op, SET_A5, "loads that split an image's channels into blocks", fault)
                : !require_layout(op, SRC, PTO_ND, fault))
         return false;
     if (!blocks && image.elements != given)
@@ -212,17 +159,18 @@ static const struct family loading = {
                    "size. Only on a5, or if there is just one, may the tensor's rows (PTO_DN: "
                    "columns) be longer: the rest is left out."};
 
-INSTRUCTION(TLOAD, .family = &loading, .types = {A2A3_TRANSFER_TYPES, A5_TRANSFER_TYPES},
-            .pipes = ON(MTE2), .forms = "dst gm:gm [cache] | dst:image gm:gm [cache]",
-            .meaning = "dst = gm, for a PTO_VEC or PTO_MAT tile.",
-            .constraints =
-                "The layouts agree, but a load to PTO_MAT may turn PTO_ND into PTO_NZ and PTO_DN "
-                "into PTO_ZN (a5 also PTO_DN into PTO_NZ, and f8e8m0 into PTO_ZZ or PTO_NN), and "
-                "then takes the tensor's count of rows (PTO_DN: columns), and on a2a3 their length "
-                "too, whatever dst's valid region. A load fills the rest of each last block with "
-                "dst's pad: in PTO_MAT with zeros, unless a plain tile on a5 has a pad. An image "
-                "takes gm's elements in order; on a5, a feature "
-                "map is also made from a matrix of its pixels by its channels.");
+INSTRUCTION(
+    TLOAD, .family = &loading, .types = {A2A3_TRANSFER_TYPES, A5_TRANSFER_TYPES}, .pipes = ON(MTE2),
+    .forms = "dst gm:gm [cache] | dst:image gm:gm [cache]",
+    .meaning = "dst = gm, for a PTO_VEC or PTO_MAT tile.",
+    .constraints =
+        "The layouts agree, but a load to PTO_MAT may turn PTO_ND into PTO_NZ and PTO_DN "
+        "into PTO_ZN (a5 also PTO_DN into PTO_NZ, and f8e8m0 into PTO_ZZ or PTO_NN), and "
+        "then takes the tensor's count of rows (PTO_DN: columns), and on a2a3 their length "
+        "too, whatever dst's valid region. A load fills the rest of each last block with "
+        "dst's pad: in PTO_MAT with zeros, unless a plain tile on a5 has a pad. An image "
+        "takes gm's elements in order; on a5, a feature map or a set of filters is also made "
+        "from a matrix of its pixels by its channels.");
 
 static const struct family prefetching = {.name = "Loads and stores", .prepare = prepare_prefetch};
 
