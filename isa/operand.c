@@ -189,19 +189,35 @@ static bool check_extent(const pto_tensor *tensor, const char *name, struct faul
     return true;
 }
 
+static bool check_boxed_scales(const pto_tensor *tensor, const char *name, struct fault *fault)
+{
+    const char *layout = layout_name(tensor->layout);
+    if (tensor->dtype != PTO_F8E8M0)
+        return fault_set(fault, FAULT_TYPE, "%s is %s, and only a tensor of f8e8m0 can be %s", name,
+                         dtype_name(tensor->dtype), layout);
+    int outer = tensor->layout == PTO_ZZ ? 3 : 4;
+    if (tensor->shape[0] == 1 && tensor->shape[1] == 1 && tensor->shape[2] == 1 &&
+        tensor->stride[outer] % SCALE_BOX_SIDE == 0 &&
+        tensor->stride[outer] >= tensor->shape[7 - outer])
+        return true;
+    return fault_set(fault, FAULT_SHAPE,
+                     "%s is %s, so it must be one matrix whose .ld is even and holds a line", name,
+                     layout);
+}
+
 bool tensor_to_view(const pto_tensor *tensor, const char *name, struct view *view,
                     struct fault *fault)
 {
     if (tensor->dtype >= PTO_DTYPE_COUNT || tensor->layout == PTO_DEFAULT_LAYOUT ||
-        tensor->layout > PTO_NZ)
-        return fault_set(fault, FAULT_TYPE,
-                         "%s has no valid type, or a layout other than PTO_ND, PTO_DN and PTO_NZ",
+        tensor->layout == PTO_ZN || tensor->layout >= PTO_LAYOUT_COUNT)
+        return fault_set(fault, FAULT_TYPE, "%s has no valid type or layout; no tensor is PTO_ZN",
                          name) ||
                fault_mend(fault, "make it with PTO_TENSOR(pointer, type, rows, cols)");
-    if (!check_extent(tensor, name, fault))
+    if (!check_extent(tensor, name, fault) ||
+        (layout_is_of_scales(tensor->layout) && !check_boxed_scales(tensor, name, fault)))
         return false;
 
-    int inner = tensor->layout == PTO_DN ? 3 : 4;
+    int inner = layout_has_row_lines(tensor->layout) ? 4 : 3;
     if (tensor->shape[inner] > 1 && tensor->stride[inner] != 1)
         return fault_set(fault, FAULT_SHAPE,
                          "%s is %s with an innermost stride of %" PRId64 "; it must be 1", name,
@@ -232,8 +248,8 @@ bool tensor_check_inside(const pto_tensor *tensor, const char *name, struct faul
                      "its %dx%d tensor%s",
                      name, tensor_rows(tensor), tensor_cols(tensor), tensor->corner[0],
                      tensor->corner[1], tensor->parent[0], tensor->parent[1],
-                     tensor->layout == PTO_NZ        ? " on whole boxes"
-                     : dtype_bits(tensor->dtype) < 8 ? " on whole bytes"
-                                                     : "") ||
+                     layout_is_fractal(tensor->layout) ? " on whole boxes"
+                     : dtype_bits(tensor->dtype) < 8   ? " on whole bytes"
+                                                       : "") ||
            fault_mend(fault, "at an edge, make the window and the tile's valid region smaller");
 }

@@ -44,10 +44,11 @@ pto_tensor pto_make_tensor(const void *data, pto_dtype dtype, int64_t rows, int6
     if (tensor.layout == PTO_NZ) {
         tensor.stride[3] = box_cols(dtype);
         tensor.stride[1] = times(options.ld ? options.ld : rows, tensor.stride[3]);
-    } else if (tensor.layout == PTO_DN) {
-        tensor.stride[4] = options.ld ? options.ld : rows;
     } else {
-        tensor.stride[3] = options.ld ? options.ld : cols;
+        bool by_rows = layout_has_row_lines(tensor.layout);
+        uint64_t length = (uint64_t)(by_rows ? cols : rows);
+        length += layout_is_of_scales(tensor.layout) ? length % SCALE_BOX_SIDE : 0;
+        tensor.stride[by_rows ? 3 : 4] = options.ld ? options.ld : (int64_t)length;
     }
     return tensor;
 }
@@ -64,7 +65,7 @@ pto_tensor pto_make_tensor_5d(const void *data, pto_dtype dtype, pto_tensor_5d_o
     }
     int64_t elements = 1;
     for (int inner = 4; packed && inner >= 0; inner--) {
-        int d = tensor.layout == PTO_DN && inner >= 3 ? 7 - inner : inner;
+        int d = !layout_has_row_lines(tensor.layout) && inner >= 3 ? 7 - inner : inner;
         tensor.stride[d] = elements;
         elements = times(elements, tensor.shape[d]);
     }
@@ -105,6 +106,12 @@ pto_tensor pto_window(pto_tensor tensor, int64_t row, int64_t col, int64_t rows,
         inside = inside && row % BOX_SIDE == 0 && col % width == 0 &&
                  (tensor.shape[2] == 1 || tensor.stride[2] == times(tensor.shape[3], width));
         offset += (uint64_t)times(col / width, tensor.stride[1]);
+    } else if (layout_is_of_scales(tensor.layout)) {
+        bool by_rows = tensor.layout == PTO_ZZ;
+        int64_t line = by_rows ? row : col, along = by_rows ? col : row;
+        inside = inside && line % BOX_SIDE == 0 && along % SCALE_BOX_SIDE == 0;
+        offset = (uint64_t)times(line, tensor.stride[by_rows ? 3 : 4]) +
+                 (uint64_t)times(along, BOX_SIDE);
     } else {
         offset += (uint64_t)times(col, tensor.stride[4]);
     }
@@ -131,7 +138,7 @@ pto_tensor pto_transposed(pto_tensor tensor)
     turned.shape[4] = tensor.shape[3];
     turned.stride[3] = tensor.stride[4];
     turned.stride[4] = tensor.stride[3];
-    turned.layout = tensor.layout == PTO_ND ? PTO_DN : tensor.layout == PTO_DN ? PTO_ND : PTO_ZN;
+    turned.layout = layout_transposed(tensor.layout);
     return turned;
 }
 

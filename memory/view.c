@@ -4,9 +4,6 @@
 
 #include <glib.h>
 
-/* The MX scale buffers have boxes of 16 by 2. */
-enum { SCALE_BOX_SIDE = 2 };
-
 const char *layout_name(pto_layout layout)
 {
     static const char *const names[PTO_LAYOUT_COUNT] = {
@@ -14,11 +11,19 @@ const char *layout_name(pto_layout layout)
     return names[layout];
 }
 
+pto_layout layout_transposed(pto_layout layout)
+{
+    static const pto_layout turned[PTO_LAYOUT_COUNT] = {
+        [PTO_ND] = PTO_DN, [PTO_DN] = PTO_ND, [PTO_NZ] = PTO_ZN,
+        [PTO_ZN] = PTO_NZ, [PTO_ZZ] = PTO_NN, [PTO_NN] = PTO_ZZ};
+    return layout < PTO_LAYOUT_COUNT ? turned[layout] : layout;
+}
+
 static int32_t box_narrow_side(const struct view *view)
 {
     if (view->space == (enum space)PTO_ACC)
         return BOX_SIDE;
-    if (view->dtype == PTO_F8E8M0 && (view->layout == PTO_ZZ || view->layout == PTO_NN))
+    if (view->dtype == PTO_F8E8M0 && layout_is_of_scales(view->layout))
         return SCALE_BOX_SIDE;
     return BLOCK_BYTES * 8 / dtype_bits(view->dtype);
 }
@@ -70,7 +75,7 @@ int64_t tensor_cols(const pto_tensor *tensor)
 /* The dimension that the pitch steps along, and those around it. */
 static int pitch_dimension(pto_layout layout)
 {
-    return layout == PTO_DN ? 4 : layout == PTO_NZ ? 1 : 3;
+    return !layout_has_row_lines(layout) ? 4 : layout == PTO_NZ ? 1 : 3;
 }
 
 static int outer_dimensions(pto_layout layout)
@@ -110,6 +115,7 @@ struct view view_of_tensor(const pto_tensor *tensor)
 
     int64_t stride = 0;
     view.scattered = !fold_strides(&view, &stride);
+    stride *= layout_is_of_scales(view.layout) ? BOX_SIDE : 1;
     view.pitch = dtype_bytes(view.dtype,
                              view.scattered ? view.stride[pitch_dimension(view.layout)] : stride);
     return view;
@@ -172,11 +178,8 @@ struct view view_window(const struct view *view, int32_t row, int32_t col, int32
 
 struct view view_transposed(const struct view *view)
 {
-    static const pto_layout turned_layout[PTO_LAYOUT_COUNT] = {
-        [PTO_ND] = PTO_DN, [PTO_DN] = PTO_ND, [PTO_NZ] = PTO_ZN,
-        [PTO_ZN] = PTO_NZ, [PTO_ZZ] = PTO_NN, [PTO_NN] = PTO_ZZ};
     struct view turned = *view;
-    turned.layout = turned_layout[view->layout];
+    turned.layout = layout_transposed(view->layout);
     turned.rows = view->cols;
     turned.cols = view->rows;
     turned.capacity_rows = view->capacity_cols;
@@ -209,7 +212,7 @@ static struct region region_of(const struct view *view, int64_t rows, int64_t co
     int64_t across = by_rows ? view->box_rows : view->box_cols;
     int64_t runs = count_of_units(by_rows ? rows : cols, across);
     int64_t along = by_rows ? cols : rows;
-    if (view->layout == PTO_ZZ || view->layout == PTO_NN)
+    if (layout_is_of_scales(view->layout))
         along = in_whole_units(along, by_rows ? view->box_cols : view->box_rows);
     return region_make(view->address, (uint64_t)dtype_bytes(view->dtype, along * across),
                        (uint64_t)runs, (uint64_t)view->pitch);

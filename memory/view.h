@@ -8,6 +8,8 @@
 
 /* The unit that layouts and instructions are defined in. */
 enum { BLOCK_BYTES = 32, BOX_SIDE = 16 };
+/* MX scales have boxes of 16 by this. */
+enum { SCALE_BOX_SIDE = 2 };
 
 /* An on-chip buffer, and its shadow, has this many spare bytes at its end, and one thread has it
  * at a time. So a loop may load whole vectors past a row's end, and store them back unchanged.
@@ -44,8 +46,15 @@ static inline bool layout_has_row_lines(pto_layout layout)
     return layout == PTO_ND || layout == PTO_NZ || layout == PTO_ZZ;
 }
 
+/* In a tensor these are for MX scales. Its strides are then as in PTO_ND and PTO_DN. */
+static inline bool layout_is_of_scales(pto_layout layout)
+{
+    return layout == PTO_ZZ || layout == PTO_NN;
+}
+
 /* As kernels write it: "PTO_ND". */
 const char *layout_name(pto_layout layout);
+pto_layout layout_transposed(pto_layout layout);
 
 /* Fills in the box and the pitch from the space, type, layout and capacity. */
 void view_lay_out_tile(struct view *view);

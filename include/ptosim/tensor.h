@@ -36,7 +36,7 @@ PTO_API pto_tensor pto_make_tensor(const void *data, pto_dtype dtype, int64_t ro
 PTO_API pto_tensor pto_make_tensor_5d(const void *data, pto_dtype dtype,
                                       pto_tensor_5d_options options);
 
-/* Part of a matrix. In a PTO_NZ tensor it starts and ends on whole boxes. */
+/* Part of a matrix. In a fractal layout it starts on a box, and in PTO_NZ it ends on one too. */
 PTO_API pto_tensor pto_window(pto_tensor tensor, int64_t row, int64_t col, int64_t rows,
                               int64_t cols);
 

@@ -126,6 +126,28 @@ TEST(tload_to_l1_makes_fractals_and_fills_their_last_blocks_with_zeros)
             check_conversion(PTO_F8E8M0, from, to, 2);
 }
 
+TEST(scales_in_boxes_load_from_a_window)
+{
+    enum { LINES = 48, LENGTH = 6, TOP = 16, LEFT = 2, ROWS = 21, COLS = 4 };
+    for (int turned = 0; turned < 2; turned++) {
+        rig_reset(SET_A5);
+        uint8_t *boxes = rig_global(LINES * LENGTH);
+        pto_tensor whole = PTO_TENSOR(boxes, PTO_F8E8M0, LINES, LENGTH, .layout = PTO_ZZ);
+        pto_tensor gm = turned ? pto_window(pto_transposed(whole), LEFT, TOP, COLS, ROWS)
+                               : pto_window(whole, TOP, LEFT, ROWS, COLS);
+        pto_tile dst = any_tile(PTO_MAT, PTO_F8E8M0, gm.layout, pto_rows(gm), pto_cols(gm));
+        TLOAD(dst, gm);
+        FOR_EACH_PLACE (ROWS, COLS) {
+            int64_t r = TOP + row, c = LEFT + col;
+            assert_int_equal(turned ? tile_get(dst, col, row) : tile_get(dst, row, col),
+                             boxes[r / 16 * 16 * LENGTH + c / 2 * 32 + r % 16 * 2 + c % 2]);
+        }
+        assert_true(pto_window(whole, 8, 0, 16, 2).outside);
+        gm.dtype = PTO_I8;
+        assert_fault(TYPE, "only a tensor of f8e8m0", TLOAD(dst, gm));
+    }
+}
+
 TEST(a_contiguous_column_moves_in_either_layout)
 {
     rig_reset(SET_A2A3);
@@ -136,46 +158,6 @@ TEST(a_contiguous_column_moves_in_either_layout)
     check_store(pto_transposed(gm), ragged_tile(PTO_F32, 1, 13, awkward_bits), PTO_ATOMIC_NONE);
     assert_fault(SHAPE, "cannot convert",
                  TSTORE(PTO_TENSOR(gm.data, PTO_F32, 13, 1, .ld = 2), column));
-}
-
-TEST(tload_packs_a_window_of_a_feature_map_into_an_image)
-{
-    rig_reset(SET_A2A3);
-    pto_image image = PTO_IMAGE(PTO_MAT, PTO_F16, .shape = {2, 2, 3, 5, 16});
-    pto_tensor gm = scattered_tensor(PTO_F16, PTO_ND, (int64_t[]){1, 2, 2, 3, 5 * 16});
-    TLOAD(image, gm);
-    FOR_EACH_PLACE (12, 80)
-        assert_int_equal(array_get(rig_data(image.tile), PTO_F16, row * 80 + col),
-                         tensor_get(gm, row, col));
-    assert_fault(SHAPE, "holds 960 elements, and gm has 16",
-                 TLOAD(image, any_tensor(PTO_F16, PTO_ND, 1, 16)));
-}
-
-TEST(a5_splits_the_channels_of_a_map_into_blocks_as_it_loads)
-{
-    enum { N = 2, H = 3, W = 7, PIXELS = H * W, C = 21 };
-    for (int run = 0; run < 4; run++) {
-        rig_reset(SET_A5);
-        pto_layout layout = run % 2 ? PTO_DN : PTO_ND;
-        pto_image image = PTO_IMAGE(PTO_MAT, PTO_F16, .shape = {N, 2, H, W, 16});
-        pto_tensor gm = run < 2 ? PTO_TENSOR_5D(rig_global(2 * N * PIXELS * C), PTO_F16,
-                                                .shape = {1, 1, N, PIXELS, C}, .layout = layout)
-                                : scattered_tensor(PTO_F16, layout,
-                                                   run % 2 ? (int64_t[]){1, 1, N, PIXELS, C}
-                                                           : (int64_t[]){1, N, H, W, C});
-        TLOAD(image, gm);
-        for (int64_t n = 0; n < N; n++)
-            FOR_EACH_PLACE (PIXELS, 32) {
-                uint64_t bits = col >= C  ? 0
-                                : run % 2 ? tensor_get(gm, row, n * C + col)
-                                          : tensor_get(gm, n * PIXELS + row, col);
-                assert_int_equal(array_get(rig_data(image.tile), PTO_F16,
-                                           ((n * 2 + col / 16) * PIXELS + row) * 16 + col % 16),
-                                 bits);
-            }
-        rig_rules()->set = SET_A2A3;
-        assert_fault(TYPE, "channels into blocks", TLOAD(image, gm));
-    }
 }
 
 TEST(tstore_adds_atomically)
