@@ -28,7 +28,7 @@ static bool explain(const struct allocation *nearest, const pto_tensor *tensor, 
                          tensor->data ? "does not point into device memory"
                                       : "has a NULL pointer") ||
                fault_mend(fault,
-                          "a kernel reaches only what aclrtMalloc or aclrtMallocManaged gave");
+                          "a kernel reaches only what aclrtMalloc or aclrtMemAllocManaged gave");
 
     int64_t offset = (int64_t)((uintptr_t)tensor->data - nearest->pointer);
     if (offset < 0 || (uint64_t)offset >= nearest->bytes)
