@@ -85,18 +85,6 @@ struct expected {
     pto_dtype dtype;
 };
 
-static int64_t wrong_among(const struct case_argument *argument, const uint8_t *actual,
-                           struct expected expected, int64_t first, int64_t count)
-{
-    pto_dtype dtype = argument->shape.dtype;
-    pto_array wanted =
-        pto_matrix(expected.data + dtype_bytes(expected.dtype, first), expected.dtype, 1, count, 0);
-    pto_array got = pto_matrix(actual + dtype_bytes(dtype, first), dtype, 1, count, 0);
-    pto_comparison comparison;
-    pto_compare(&wanted, &got, &argument->tolerance, &comparison);
-    return comparison.mismatches;
-}
-
 static pto_comparison *compare(const struct case_argument *argument, const void *actual,
                                struct expected expected)
 {
@@ -115,6 +103,8 @@ static void count_unwritten(struct output_result *output, const struct allocatio
     const struct shape *shape = &output->argument->shape;
     uint64_t base = allocation->address, end = base + (uint64_t)shape_bytes(shape);
     int64_t bits = dtype_bits(shape->dtype);
+    struct rule rule;
+    rule_init(&rule, expected.dtype, shape->dtype, output->argument->tolerance);
     for (uint64_t at = base; (at = defined_find(allocation, at, end, false)) < end;) {
         int64_t first = (int64_t)(at - base) * 8 / bits;
         int64_t stop_bits = (int64_t)(defined_find(allocation, at, end, true) - base) * 8;
@@ -123,8 +113,7 @@ static void count_unwritten(struct output_result *output, const struct allocatio
         output->unwritten += stop - first;
         output->mismatches += stop - first;
         if (expected.data)
-            output->mismatches -=
-                wrong_among(output->argument, allocation->data, expected, first, stop - first);
+            output->mismatches -= count_wrong(&rule, expected.data, allocation->data, first, stop);
         at = base + (uint64_t)dtype_bytes(shape->dtype, stop);
     }
 }

@@ -14,8 +14,6 @@ struct walk {
     const pto_array *golden, *actual;
     struct rule rule;
     struct tally tally;
-    __typeof__(screen_run) *screen;
-    int parts; /* of each element */
 };
 
 /* Elements that follow each other in the result. It may go on into later lines, if both arrays are
@@ -24,19 +22,6 @@ struct run {
     int64_t batch, line, start;
     int count;
 };
-
-static void place_in_run(const struct walk *walk, struct run run, int offset, pto_mismatch *place)
-{
-    int64_t length = array_line_length(walk->actual), line = run.line, along = run.start + offset;
-    if (along >= length) {
-        line += along / length;
-        along %= length;
-    }
-    bool by_columns = walk->actual->layout == PTO_DN;
-    place->batch = run.batch;
-    place->row = by_columns ? along : line;
-    place->col = by_columns ? line : along;
-}
 
 /* A run's elements side by side: where they are, or else in `spare`. */
 static const void *gather(const struct walk *walk, const pto_array *array, struct run run,
@@ -62,26 +47,58 @@ static const void *gather(const struct walk *walk, const pto_array *array, struc
     return spare;
 }
 
+/* As screen_run, but for whole elements: a complex one has the larger of its parts' errors. */
+static bool find_errors(const struct rule *rule, const void *golden, const void *actual, int count,
+                        struct screened *found)
+{
+    if (rule->golden == rule->actual &&
+        !memcmp(golden, actual, (size_t)dtype_bytes(rule->actual, count * rule->parts)))
+        return false;
+    if (!AT_LEVEL(screen_run)(rule, golden, actual, count * rule->parts, found))
+        return false;
+    for (size_t i = 0; rule->parts == 2 && i < (size_t)count; i++)
+        found->errors[i] = MAX(found->errors[2 * i], found->errors[2 * i + 1]);
+    return true;
+}
+
 static void compare_run(struct walk *walk, struct run run)
 {
     char spare[2][SCREEN_RUN * MAX_PART_BYTES];
-    const struct rule *rule = &walk->rule;
-    const void *golden = gather(walk, walk->golden, run, spare[0]);
-    const void *actual = gather(walk, walk->actual, run, spare[1]);
-    int parts = run.count * walk->parts;
-    if (rule->golden == rule->actual &&
-        !memcmp(golden, actual, (size_t)dtype_bytes(rule->actual, parts)))
+    struct screened found;
+    if (!find_errors(&walk->rule, gather(walk, walk->golden, run, spare[0]),
+                     gather(walk, walk->actual, run, spare[1]), run.count, &found))
         return;
+    walk->tally.only_zeros &= found.only_zeros;
+    walk->tally.only_nans &= found.only_nans;
 
-    uint16_t suspects[SCREEN_RUN];
-    int count = walk->screen(rule, golden, actual, parts, suspects);
-    for (int i = 0; i < count; i++) {
-        pto_mismatch mismatch = {.imaginary = walk->parts == 2 && suspects[i] % 2};
-        if (rule_passes(rule, element_load(golden, rule->golden, suspects[i]),
-                        element_load(actual, rule->actual, suspects[i]), &mismatch))
+    bool by_columns = walk->actual->layout == PTO_DN;
+    int64_t length = array_line_length(walk->actual);
+    for (int done = 0, count; done < run.count; done += count) {
+        count = 1;
+        if (!found.errors[done])
             continue;
-        place_in_run(walk, run, suspects[i] >> (walk->parts - 1), &mismatch);
-        tally_add(&walk->tally, &mismatch);
+        int64_t line = run.line + (run.start + done) / length, along = (run.start + done) % length;
+        pto_mismatch start = {run.batch, by_columns ? along : line, by_columns ? line : along};
+        count = (int)MIN(run.count - done, length - along);
+        tally_add(&walk->tally, &start, found.errors + done, count);
+    }
+}
+
+/* Completes a mismatch that has only its place, from the worse part of a complex element. */
+static void measure(const struct walk *walk, pto_mismatch *at)
+{
+    const struct rule *rule = &walk->rule;
+    struct element golden = array_element(walk->golden, at->batch, at->row, at->col);
+    struct element actual = array_element(walk->actual, at->batch, at->row, at->col);
+    at->error = 0;
+    for (int part = 0; part < rule->parts; part++) {
+        pto_mismatch found = {at->batch, at->row, at->col, .imaginary = part};
+        if (!rule_passes(rule,
+                         element_load(golden.base, rule->golden, golden.index * rule->parts + part),
+                         element_load(actual.base, rule->actual, actual.index * rule->parts + part),
+                         &found) &&
+            found.error > at->error)
+            *at = found;
     }
 }
 
@@ -94,7 +111,7 @@ static void compare_matrix(struct walk *walk, int64_t batch)
         length *= lines;
         lines = 1;
     }
-    int64_t band = alike ? length : BAND_LENGTH, most = SCREEN_RUN / walk->parts;
+    int64_t band = alike ? length : BAND_LENGTH, most = SCREEN_RUN / walk->rule.parts;
     for (int64_t begin = 0; begin < length; begin += band) {
         int64_t end = MIN(begin + band, length);
         for (int64_t line = 0; line < lines; line++)
@@ -110,6 +127,11 @@ static bool settle(pto_array *array, const pto_array *given, const char *role, G
     *array = *given;
     if (!array_settle(array, role, error))
         return false;
+    /* One long line is quicker than many of one element. */
+    if (array->layout == PTO_ND && array->ld == 1 && array->cols == 1) {
+        array->layout = PTO_DN;
+        array->ld = array->rows;
+    }
     for (int64_t batch = 0; array->pointers && batch < array->batches; batch++)
         if (!array->pointers[batch])
             return file_fail(error, role, "pointer %" G_GINT64_FORMAT " is NULL", batch);
@@ -150,21 +172,37 @@ bool compare_arrays(const pto_array *given_golden, const pto_array *given_actual
         !check_comparable(&golden, &actual, tolerance, &error))
         return comparison_refuse(result, error);
 
-    struct walk walk = {.golden = &golden,
-                        .actual = &actual,
-                        .screen = AT_LEVEL(screen_run),
-                        .parts = part_dtype(actual.dtype) == actual.dtype ? 1 : 2};
+    struct walk walk = {.golden = &golden, .actual = &actual};
     rule_init(&walk.rule, golden.dtype, actual.dtype,
               tolerance ? *tolerance : pto_default_tolerance(actual.dtype));
     *result = (pto_comparison){0};
     tally_start(&walk.tally, &actual, result);
     for (int64_t batch = 0; result->elements && batch < actual.batches; batch++)
         compare_matrix(&walk, batch);
+    for (int i = 0; i < MIN(result->mismatches, PTO_FIRST_MISMATCHES); i++)
+        measure(&walk, &result->first[i]);
+    if (result->mismatches)
+        measure(&walk, &result->worst);
 
     result->verdict = result->mismatches ? PTO_MISMATCH : PTO_MATCH;
     struct subject subject = {&golden, &actual, shape ? *shape : array_shape(&actual), &walk.rule};
     describe_comparison(&subject, &walk.tally);
     return !result->mismatches;
+}
+
+int64_t count_wrong(const struct rule *rule, const void *golden, const void *actual, int64_t first,
+                    int64_t end)
+{
+    int64_t wrong = 0;
+    struct screened found;
+    for (int count; first < end; first += count) {
+        count = (int)MIN(SCREEN_RUN / rule->parts, end - first);
+        if (find_errors(rule, (const char *)golden + dtype_bytes(rule->golden, first * rule->parts),
+                        (const char *)actual + dtype_bytes(rule->actual, first * rule->parts),
+                        count, &found))
+            wrong += AT_LEVEL(count_above)(found.errors, count, 0);
+    }
+    return wrong;
 }
 
 bool pto_compare(const pto_array *golden, const pto_array *actual, const pto_tolerance *tolerance,

@@ -50,9 +50,12 @@ static void append_mismatch(GString *text, const char *label, const struct subje
     append_value(g_string_append(text, ", golden "), subject->golden, mismatch, mismatch->golden);
     if (!isfinite(mismatch->golden) || !isfinite(mismatch->actual))
         return;
-    append_digits(g_string_append(text, ": off by "), "%.3g", mismatch->error);
-    if (dtype_is_float(subject->rule->actual))
+    if (dtype_is_float(subject->rule->actual)) {
+        append_digits(g_string_append(text, ": off by "), "%.3g", mismatch->error);
         g_string_append_printf(text, " (%" PRIu64 " ulp)", mismatch->ulp);
+    } else {
+        g_string_append_printf(text, ": off by %" PRIu64, mismatch->ulp);
+    }
 }
 
 /* Adds a phrase if the wrong elements keep to a part of an axis. */
@@ -133,9 +136,8 @@ static void append_cluster(GString *text, const struct subject *subject, const s
         g_string_append_printf(text, "%s%s", i ? ", " : "all in ", (char *)phrases->pdata[i]);
     if (!phrases->len)
         append_loose_cluster(text, tally);
-    int64_t wrong = tally->result->mismatches;
-    if (tally->zeros == wrong || tally->nans == wrong)
-        g_string_append_printf(text, "; each is %s", tally->zeros ? "zero" : "NaN");
+    if (tally->only_zeros || tally->only_nans)
+        g_string_append_printf(text, "; each is %s", tally->only_zeros ? "zero" : "NaN");
 }
 
 static void append_rule(GString *text, const struct rule *rule)

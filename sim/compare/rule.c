@@ -62,6 +62,7 @@ void rule_init(struct rule *rule, pto_dtype golden, pto_dtype actual, pto_tolera
 {
     *rule = (struct rule){.golden = part_dtype(golden),
                           .actual = part_dtype(actual),
+                          .parts = part_dtype(actual) == actual ? 1 : 2,
                           .tolerance = tolerance,
                           .may_truncate = actual == PTO_BF16 && golden != PTO_BF16,
                           .least_step = 1};

@@ -6,6 +6,7 @@
 
 struct rule {
     pto_dtype golden, actual; /* never complex */
+    int parts;                /* of each element */
     pto_tolerance tolerance;
     bool may_truncate;
     /* From x, the next value of the result's type is at least this far away:

@@ -2,7 +2,7 @@
 #ifndef SIM_COMPARE_TALLY_H
 #define SIM_COMPARE_TALLY_H
 
-#include <ptosim/compare.h>
+#include "sim/compare/simd/screen.h"
 
 enum axis { AXIS_BATCH, AXIS_ROW, AXIS_COL, AXIS_COUNT };
 
@@ -17,12 +17,14 @@ struct tally {
     pto_comparison *result;
     struct spread spread[AXIS_COUNT];
     int64_t on_edge; /* in the last row or the last column */
-    int64_t zeros, nans;
-    pto_mismatch latest; /* only its place */
+    bool only_zeros, only_nans;
+    enum axis along; /* which way the lines run */
+    __typeof__(count_above) *count_above;
 };
 
 void tally_start(struct tally *tally, const pto_array *array, pto_comparison *result);
-/* In any order, but the two parts of a complex element come one after the other. */
-void tally_add(struct tally *tally, const pto_mismatch *mismatch);
+/* Takes the errors of `count` elements of one line, from a wrong one at `start` on, in any order of
+ * lines. The result's `first` and `worst` get only their places. */
+void tally_add(struct tally *tally, const pto_mismatch *start, const double *errors, int count);
 
 #endif

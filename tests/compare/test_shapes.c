@@ -52,18 +52,24 @@ TEST(every_layout_finds_its_wrong_elements_and_skips_its_padding)
     for (int round = 0; round < 200; round++) {
         pto_array array = {.dtype = dtypes[round % G_N_ELEMENTS(dtypes)],
                            .rows = random_between(1, MAX_SIDE),
-                           .cols = random_between(1, MAX_SIDE),
+                           .cols = round % 7 ? random_between(1, MAX_SIDE) : 1,
                            .batches = random_between(1, MAX_BATCHES)};
         lay_out(&golden, array);
         lay_out(&actual, array);
-        int64_t wrong = 0, first[PTO_FIRST_MISMATCHES];
+        int64_t wrong = 0, first[PTO_FIRST_MISMATCHES], worst = 0, most = 0;
+        int rarity = (int[]){0, 1, 499}[random_between(0, 2)];
+        static int64_t by_row[MAX_BATCHES * MAX_SIDE][MAX_SIDE];
         for (int64_t i = 0; i < array.batches * array.rows * array.cols; i++) {
-            int value = random_between(0, 6), off = random_between(0, 499) == 0;
+            int value = random_between(0, 4),
+                off = random_between(0, rarity) ? 0 : random_between(1, 3);
             int64_t batch = i / array.cols / array.rows, row = i / array.cols % array.rows;
             put(&golden, batch, row, i % array.cols, value);
             put(&actual, batch, row, i % array.cols, value + off);
             if (off && wrong++ < PTO_FIRST_MISMATCHES)
                 first[wrong - 1] = i;
+            if (off > most)
+                most = off, worst = i;
+            by_row[i / array.cols][i % array.cols] = off > 0;
         }
         assert_int_equal(pto_compare(&golden.array, &actual.array, &(pto_tolerance){0}, &result),
                          !wrong);
@@ -73,6 +79,16 @@ TEST(every_layout_finds_its_wrong_elements_and_skips_its_padding)
             assert_int_equal((found->batch * array.rows + found->row) * array.cols + found->col,
                              first[i]);
         }
+        assert_int_equal((result.worst.batch * array.rows + result.worst.row) * array.cols +
+                             result.worst.col,
+                         worst);
+        /* `put` gives a complex element the bits of the number. */
+        assert_true(result.worst.error == (array.dtype == PTO_C64 ? most * 0x1p-149 : most));
+        int64_t cells[PTO_MAP_SIDE][PTO_MAP_SIDE] = {0};
+        for (int64_t row = 0; row < array.batches * array.rows; row++)
+            for (int64_t col = 0; col < array.cols; col++)
+                cells[row / result.map.cell_rows][col / result.map.cell_cols] += by_row[row][col];
+        assert_memory_equal(result.map.wrong, cells, sizeof cells);
     }
 }
 

@@ -19,8 +19,9 @@ ALWAYS_INLINE MASKS NAMED(surely_pass)(const struct limits *limits, REALS golden
            ((golden != golden) & (actual != actual));
 }
 
-static int NAMED(screen)(struct limits limits, const void *golden, const void *actual, int count,
-                         uint16_t *suspects)
+/* Returns whether any element may fail, and then marks those that may. */
+static bool NAMED(screen)(struct limits limits, const void *golden, const void *actual, int count,
+                          uint8_t *restrict suspect)
 {
     enum { WIDTH = VECTOR_BYTES / sizeof(REAL) };
     MASKS passes[SCREEN_RUN / WIDTH], all = ~(MASKS){0};
@@ -38,12 +39,9 @@ static int NAMED(screen)(struct limits limits, const void *golden, const void *a
     bool clean = true;
     for (int lane = 0; lane < WIDTH; lane++)
         clean &= all[lane] != 0;
-    int listed = 0;
-    for (int i = 0; i < count && !clean; i++) {
-        suspects[listed] = (uint16_t)i;
-        listed += !passes[i / WIDTH][i % WIDTH];
-    }
-    return listed;
+    for (int i = 0; i < count && !clean; i++)
+        suspect[i] = !((const __typeof__(all[0]) *)passes)[i];
+    return !clean;
 }
 
 #undef NAMED

@@ -1,5 +1,6 @@
 #include "sim/compare/simd/screen.h"
 
+#include "isa/number.h"
 #include "isa/simd/convert.h"
 #include "isa/simd/vector.h"
 #include "memory/dtype.h"
@@ -97,16 +98,76 @@ static const void *as_doubles(double *restrict to, const void *restrict from, pt
     return to;
 }
 
-int screen_run(const struct rule *rule, const void *golden, const void *actual, int count,
-               uint16_t *suspects)
+/* Gives each suspect that surely fails its error, and takes it off the list. Returns whether any is
+ * left. No step between two values is larger than the step at the one farther from zero. */
+static bool convict(const struct rule *rule, const double *golden, const double *actual, int count,
+                    uint8_t *restrict suspect, double *restrict errors)
 {
-    if (fits_single(rule->golden) && fits_single(rule->actual)) {
-        float spare[2][SCREEN_RUN];
-        return screen_singles(limits_of(rule), as_singles(spare[0], golden, rule->golden, count),
-                              as_singles(spare[1], actual, rule->actual, count), count, suspects);
+    bool is_float = dtype_is_float(rule->actual);
+    /* A step more, since a wider golden value is rounded or truncated first. */
+    double steps = (double)rule->tolerance.ulp + (is_float && rule->golden != rule->actual);
+    double per_size = steps * rule->step_ratio, least = steps * rule->least_step;
+    double abs = rule->tolerance.abs, rel = rule->tolerance.rel;
+    /* The steps of the small formats may be far larger than their least. */
+    if (is_float && dtype_bits(rule->actual) <= 8 && steps)
+        least = INFINITY;
+
+    uint8_t left = 0;
+    for (int i = 0; i < count; i++) {
+        double error = fabs(golden[i] - actual[i]), size = fabs(golden[i]), other = fabs(actual[i]);
+        bool finite = (size <= DBL_MAX) & (other <= DBL_MAX);
+        bool far = (error > abs + rel * size) & (error > least) & (error > per_size * size) &
+                   (error > per_size * other);
+        uint8_t fails = suspect[i] & ((finite & far) | (!finite & is_float));
+        error = finite ? error : INFINITY;
+        errors[i] = fails ? error : 0;
+        left |= suspect[i] ^= fails;
     }
-    double spare[2][SCREEN_RUN];
-    return screen_doubles(
-        limits_of(rule), as_doubles(spare[0], golden, rule->golden, count, INFINITY),
-        as_doubles(spare[1], actual, rule->actual, count, -INFINITY), count, suspects);
+    return left;
+}
+
+static void try_by_rule(const struct rule *rule, const void *golden, const void *actual, int count,
+                        const uint8_t *suspect, double *errors)
+{
+    pto_mismatch mismatch;
+    for (int i = 0; i < count; i++)
+        if (suspect[i] && !rule_passes(rule, element_load(golden, rule->golden, i),
+                                       element_load(actual, rule->actual, i), &mismatch))
+            errors[i] = mismatch.error;
+}
+
+bool screen_run(const struct rule *rule, const void *golden, const void *actual, int count,
+                struct screened *found)
+{
+    uint8_t suspect[SCREEN_RUN];
+    float singles[2][SCREEN_RUN];
+    bool narrow = fits_single(rule->golden) && fits_single(rule->actual);
+    if (narrow &&
+        !screen_singles(limits_of(rule), as_singles(singles[0], golden, rule->golden, count),
+                        as_singles(singles[1], actual, rule->actual, count), count, suspect))
+        return false;
+    double doubles[2][SCREEN_RUN];
+    const double *wanted = as_doubles(doubles[0], golden, rule->golden, count, INFINITY);
+    const double *got = as_doubles(doubles[1], actual, rule->actual, count, -INFINITY);
+    if (!narrow && !screen_doubles(limits_of(rule), wanted, got, count, suspect))
+        return false;
+
+    if (convict(rule, wanted, got, count, suspect, found->errors))
+        try_by_rule(rule, golden, actual, count, suspect, found->errors);
+    int64_t not_zero = 0, not_nan = 0;
+    for (int i = 0; i < count; i++) {
+        not_zero += (found->errors[i] != 0) & (got[i] != 0);
+        not_nan += (found->errors[i] != 0) & (got[i] == got[i]);
+    }
+    found->only_zeros = !not_zero;
+    found->only_nans = !not_nan;
+    return true;
+}
+
+int count_above(const double *errors, int count, double floor)
+{
+    int64_t above = 0;
+    for (int i = 0; i < count; i++)
+        above += errors[i] > floor;
+    return (int)above;
 }

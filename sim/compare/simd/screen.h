@@ -1,4 +1,4 @@
-/* Sets aside, at the speed of memory, the elements that surely pass a rule. */
+/* Applies a rule to many elements at once. Only those near its edge are tried one by one. */
 #ifndef SIM_COMPARE_SIMD_SCREEN_H
 #define SIM_COMPARE_SIMD_SCREEN_H
 
@@ -7,8 +7,14 @@
 
 enum { SCREEN_RUN = 512 };
 
-/* Lists, by their places, those of up to SCREEN_RUN elements that may fail; returns how many. */
-int screen_run(const struct rule *rule, const void *golden, const void *actual, int count,
-               uint16_t *suspects) PER_LEVEL(screen_run);
+struct screened {
+    double errors[SCREEN_RUN];  /* as in pto_mismatch; 0 for an element that passes */
+    bool only_zeros, only_nans; /* of the results that fail */
+};
+
+/* For up to SCREEN_RUN elements. If it returns false, all of them pass and `found` is not set. */
+bool screen_run(const struct rule *rule, const void *golden, const void *actual, int count,
+                struct screened *found) PER_LEVEL(screen_run);
+int count_above(const double *errors, int count, double floor) PER_LEVEL(count_above);
 
 #endif
