@@ -1,7 +1,10 @@
 #include "sim/case/parts.h"
+#include "sim/files/spelling.h"
 
-/* All the defines together must fit on the compiler's command line. */
-enum { MAX_VALUE_BYTES = 1024 };
+#include <inttypes.h>
+
+/* gcc hands all its options on in one variable, which Linux holds to 128 KiB. */
+enum { MAX_DEFINE_BYTES = 64 << 10 };
 
 static bool is_identifier(const char *name, size_t length)
 {
@@ -19,35 +22,46 @@ static char **find_define(const struct case_file *spec, const char *name, size_t
     return NULL;
 }
 
+/* A truth or a whole number means to C what it means in the case. C would take `yes` for an unknown
+ * name and so for 0, read 016 as 14, and refuse 4KiB. */
+static char *as_c(const char *text)
+{
+    bool truth;
+    int64_t number;
+    if (parse_bool(text, &truth))
+        return g_strdup(truth ? "1" : "0");
+    char *after_whole, *after_real;
+    int64_t whole = g_ascii_strtoll(text, &after_whole, 0);
+    g_ascii_strtod(text, &after_real);
+    if (!parse_integer(text, &number) || (!*after_whole && whole == number) ||
+        (!*after_real && strpbrk(text, ".eEpP")))
+        return g_strdup(text);
+    return g_strdup_printf("%" PRId64, number);
+}
+
 static bool set_define(struct case_file *spec, const struct yaml_node *name, const char *value,
                        GError **error)
 {
     size_t length = strlen(name->text);
     if (!is_identifier(name->text, length))
         return yaml_fail(name, error, "`%s` cannot be defined: it is no C identifier", name->text);
-    if (strpbrk(value, "\r\n") || strlen(value) > MAX_VALUE_BYTES)
-        return yaml_fail(name, error, "the value of `%s` must be one line of at most %d bytes",
-                         name->text, MAX_VALUE_BYTES);
-
+    if (strpbrk(value, "\r\n"))
+        return yaml_fail(name, error, "the value of `%s` must be one line", name->text);
+    g_autofree char *for_c = as_c(value);
+    char *define = g_strconcat(name->text, "=", for_c, NULL);
     char **known = find_define(spec, name->text, length);
-    if (!known && spec->defines->len == CASE_MAX_DEFINES)
-        return yaml_fail(name, error, "a case has at most %d defines", CASE_MAX_DEFINES);
-    char *define = g_strconcat(name->text, "=", value, NULL);
     if (known) {
         g_free(*known);
         *known = define;
     } else {
         g_ptr_array_add(spec->defines, define);
     }
-    return true;
-}
-
-/* Python and YAML write a truth in ways that C would take for an unknown name, and so for 0. */
-static const char *as_c(const char *text)
-{
-    if (!g_ascii_strcasecmp(text, "true"))
-        return "1";
-    return g_ascii_strcasecmp(text, "false") ? text : "0";
+    size_t bytes = 0;
+    for (guint i = 0; i < spec->defines->len; i++)
+        bytes += strlen(spec->defines->pdata[i]);
+    return (spec->defines->len <= CASE_MAX_DEFINES && bytes <= MAX_DEFINE_BYTES) ||
+           yaml_fail(name, error, "a case has at most %d defines, of %d KiB together",
+                     CASE_MAX_DEFINES, MAX_DEFINE_BYTES >> 10);
 }
 
 bool read_defines(struct case_file *spec, const struct yaml_node *map, GError **error)
@@ -57,7 +71,7 @@ bool read_defines(struct case_file *spec, const struct yaml_node *map, GError **
     for (size_t i = 0; i < map->count; i++) {
         const char *value = "1";
         if ((map->items[i]->kind != YAML_NOTHING && !yaml_string(map->items[i], &value, error)) ||
-            !set_define(spec, map->keys[i], as_c(value), error))
+            !set_define(spec, map->keys[i], value, error))
             return false;
     }
     return true;
@@ -69,7 +83,7 @@ bool add_defines(struct case_file *spec, char *const *assignments, GError **erro
     for (; assignments && *assignments; assignments++) {
         const char *equals = strchrnul(*assignments, '=');
         g_autofree char *name = g_strndup(*assignments, (gsize)(equals - *assignments));
-        if (!set_define(spec, make_scalar(spec, "-D", NULL, name), *equals ? as_c(equals + 1) : "1",
+        if (!set_define(spec, make_scalar(spec, "-D", NULL, name), *equals ? equals + 1 : "1",
                         error))
             return false;
     }

@@ -2,6 +2,7 @@
 #include "sim/compare/compare.h"
 #include "sim/files/spelling.h"
 
+#include <float.h>
 #include <math.h>
 
 static const char *const tensor_keys[] = {"dtype",  "shape",     "fill", "file",
@@ -97,7 +98,7 @@ static bool read_tolerance(const struct yaml_node *map, struct case_argument *ar
     bool read = yaml_check_keys(map, (const char *const[]){"ulp", "abs", "rel", NULL}, 0, error) &&
                 yaml_integer(yaml_find(map, "ulp"), 0, INT64_MAX, &ulp, error) &&
                 yaml_real(yaml_find(map, "abs"), 0, INFINITY, &tolerance->abs, error) &&
-                yaml_real(yaml_find(map, "rel"), 0, INFINITY, &tolerance->rel, error);
+                yaml_real(yaml_find(map, "rel"), 0, DBL_MAX, &tolerance->rel, error);
     tolerance->ulp = (uint64_t)ulp;
     return read;
 }

@@ -42,7 +42,10 @@ bool yaml_fail_unknown(const struct yaml_node *key, const char *text, const char
 {
     g_autofree char *quoted = quote(text), *advice = name_advice(text, names);
     return yaml_fail(key, error, "unknown key %s%s", quoted,
-                     strchr(text, ':') ? "; put a space after the colon" : advice);
+                     strchr(text, ':') ? "; put a space after the colon"
+                     : g_ascii_isdigit(*text)
+                         ? "; write a list in square brackets, such as [16, 64]"
+                         : advice);
 }
 
 bool yaml_fail_repeated(const struct yaml_node *key, const struct yaml_node *first, GError **error)
@@ -114,12 +117,14 @@ bool yaml_integer(const struct yaml_node *node, int64_t least, int64_t most, int
     if (!node)
         return true;
     int64_t number;
-    if (!parse_integer(node->text, &number))
-        return fail_value(node, "a whole number of at most 64 bits", number_advice(node->text),
-                          error);
-    if (number < least || number > most) {
-        g_autofree char *wanted = g_strdup_printf(
-            "at %s %" PRId64, number < least ? "least" : "most", number < least ? least : most);
+    double real = 0;
+    bool fits = parse_integer(node->text, &number);
+    if (!fits && !(parse_real(node->text, &real) && fabs(real) >= 0x1p63))
+        return fail_value(node, "a whole number", number_advice(node->text), error);
+    if (!fits || number < least || number > most) {
+        bool is_low = fits ? number < least : real < 0;
+        g_autofree char *wanted =
+            g_strdup_printf("at %s %" PRId64, is_low ? "least" : "most", is_low ? least : most);
         return fail_value(node, wanted, "", error);
     }
     *value = number;

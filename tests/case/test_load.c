@@ -65,12 +65,16 @@ TEST(a_variant_can_be_for_a_device_file)
     assert_int_equal(case_launch_at(plain, 0)->blocks, 1);
 }
 
-TEST(a_define_has_a_longest_value)
+TEST(a_define_means_to_c_what_it_means_in_the_case)
 {
-    g_autofree char *fits = g_strdup_printf("source: k.c\ndefines: {A: %01024d}", 1);
-    case_free(load(fits, NULL));
-    g_autofree char *too_long = g_strdup_printf("source: k.c\ndefines: {A: %01025d}", 1);
-    assert_refused(too_long, "case.yaml:2:11: the value of `A` must be one line of at most 1024");
+    g_autoptr(case_file) spec = load(
+        "source: k.c\n"
+        "defines: {A: yes, B: Off, C: 4KiB, D: 1_000, E: 016, F: -08, G: 0o17, H: 0xEB, I: 2.0,"
+        " J: 1e3, K: 7u, L: 1.5MiB, M: none}",
+        NULL);
+    g_autofree char *defines = g_strjoinv(" ", (char **)spec->defines->pdata);
+    assert_string_equal(
+        defines, "A=1 B=0 C=4096 D=1000 E=16 F=-8 G=15 H=0xEB I=2.0 J=1e3 K=7u L=1572864 M=none");
 }
 
 TEST(tensors_with_one_rule_get_different_seeds)
@@ -146,6 +150,8 @@ TEST(bad_tensors_name_their_place_and_the_mend)
         {"dtype: u8, file: x.bin, fill: 0", "both a `file` and a `fill`"},
         {"dtype: u8, golden: x.bin, save: ./x.bin", "would overwrite"},
         {"dtype: u8, shape: 4, save: k.c", "would overwrite"},
+        {"dtype: u8, golden: x.bin, tolerance: {rel: inf}", "`rel` must be at most"},
+        {"dtype: u8, shape: (2, 2)", "write a list in square brackets"},
         {"dtype: u8, shape: 4, fill: 256", "at most 255"},
         {"dtype: f16, shape: 4, fill: 65520", "beyond the range of f16"},
         {"dtype: u8, shape: 4, fill: [[1, 2], [3]]", "lists 3 values, but `x` has 4"},

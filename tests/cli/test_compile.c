@@ -123,3 +123,16 @@ TEST(a_kernels_own_arithmetic_is_not_fused)
     write_text("case.yaml", "source: k.c\nargs: {a: %.17g}\n", 0x1p-30);
     assert_contains(shell("CC=\"${CC:-cc} -march=native -O2\" ptosim run .")->out, "left 0.");
 }
+
+TEST(the_compiler_takes_as_many_defines_as_a_case_may_have)
+{
+    enter_sample();
+    /* 1,024 of the form D1000=___, each 64 bytes long. */
+    g_autoptr(GString) defines = g_string_new("defines:");
+    for (int i = 0; i < 1024; i++)
+        g_string_append_printf(defines, "\n  D%d: x%057d", 1000 + i, 0);
+    write_case("", defines->str);
+    assert_status(ptosim("run", "."), 0);
+    write_case("", g_string_append_c(defines, '0')->str);
+    assert_refused(ptosim("run", "."), "of 64 KiB together");
+}
