@@ -6,9 +6,6 @@
 
 enum { MAX_CHILDREN = 128 };
 
-const char *const type_keys[] = {"f32",  "f16",    "bf16",   "i8",  "u8",     "i16",    "u16",
-                                 "i32",  "u32",    "i64",    "u64", "f8e4m3", "f8e5m2", "f8e8m0",
-                                 "hif8", "f4e2m1", "f4e1m2", "i4",  NULL};
 const char *const pipe_keys[] = {"S", "V", "MTE2", "MTE3", "M", "MTE1", "FIX", NULL};
 const char *const buffer_keys[] = {"ub",   "l1",      "l0a",        "l0b",         "l0c",
                                    "bias", "scaling", "left_scale", "right_scale", NULL};
@@ -125,6 +122,23 @@ static bool give(struct filling *filling, struct slot slot, struct entry entry, 
     return read_value(entry.value, slot, error);
 }
 
+/* The path of the first key of that name, for one that was given outside its group. */
+static char *find_key_below(struct slot parent, const char *name)
+{
+    struct children children;
+    list_children(&children, parent);
+    int index = name_index(name, children.names);
+    if (index >= 0)
+        return g_strdup(children.names[index]);
+    for (int i = 0; i < children.count; i++) {
+        g_autofree char *below =
+            has_children(children.slots[i].key) ? find_key_below(children.slots[i], name) : NULL;
+        if (below)
+            return g_strconcat(children.names[i], ".", below, NULL);
+    }
+    return NULL;
+}
+
 static bool apply(struct filling *filling, struct slot slot, struct entry entry, GError **error);
 
 static bool follow_path(struct filling *filling, struct slot parent,
@@ -142,10 +156,9 @@ static bool follow_path(struct filling *filling, struct slot parent,
         return true;
     }
     int index = name_index(name, children->names);
-    pto_dtype dtype;
-    if (index < 0 && parent.key->names == type_keys && parse_dtype(name, &dtype) &&
-        dtype < children->count)
-        index = dtype;
+    g_autofree char *below = index < 0 ? find_key_below(parent, name) : NULL;
+    if (below)
+        return yaml_fail(entry.key, error, "unknown key `%s`; did you mean `%s`?", name, below);
     return index < 0 ? yaml_fail_unknown(entry.key, name, children->names, error)
                      : apply(filling, children->slots[index], entry, error);
 }

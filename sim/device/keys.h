@@ -7,7 +7,6 @@
  *     const struct key figure_keys[] = {
  *         KEY_GROUP("load", struct figures, load, path_keys),
  *         KEY_EACH("paths", struct figures, paths, path_names, AS_GROUP(path_keys)),
- *         KEY_EACH("macs_per_cycle", struct figures, macs, type_keys, AS_REAL(0, 1e6)),
  *         {0}};
  *
  * Every key is required. Both ends of a range are allowed. */
@@ -40,8 +39,8 @@ struct key {
     const struct key *members;
 };
 
-/* Names for KEY_EACH, in the order of pto_dtype, of pto_pipe and of pto_buffer. */
-extern const char *const type_keys[], *const pipe_keys[], *const buffer_keys[];
+/* Names for KEY_EACH, in the order of pto_pipe and of pto_buffer. */
+extern const char *const pipe_keys[], *const buffer_keys[];
 
 #define AS_INTEGER(low, high) .kind = VALUE_INTEGER, .least = (low), .most = (high)
 #define AS_SIZE(low, high) .kind = VALUE_SIZE, .least = (low), .most = (high)

@@ -180,7 +180,7 @@ bool parse_bool(const char *text, bool *value)
 
 bool parse_dtype(const char *text, pto_dtype *dtype)
 {
-    static const char *const prefixes[] = {"pto_", "np.", "numpy.", "torch."};
+    static const char *const prefixes[] = {"pto_", "acl_", "np.", "numpy.", "torch."};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (!g_ascii_strncasecmp(text, prefixes[i], strlen(prefixes[i])))
             text += strlen(prefixes[i]);

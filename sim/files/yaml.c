@@ -240,6 +240,19 @@ static bool read_documents(struct builder *builder)
     return false;
 }
 
+/* YAML allows tabs on a line that is blank or holds only a comment, but libyaml does not. */
+static char *without_idle_tabs(const char *bytes, size_t size)
+{
+    char *copy = memcpy(g_malloc0(size + 1), bytes, size);
+    for (char *line = copy; *line; line += strspn(line, "\r\n")) {
+        size_t indent = strspn(line, " \t");
+        if (!line[indent] || strchr("#\r\n", line[indent]))
+            memset(line, ' ', indent);
+        line += strcspn(line, "\r\n");
+    }
+    return copy;
+}
+
 static struct yaml_tree *build(const char *file, const char *bytes, size_t size, bool has_lines,
                                GError **error)
 {
@@ -256,8 +269,9 @@ static struct yaml_tree *build(const char *file, const char *bytes, size_t size,
                               .error = error};
     builder.input.file = keep(&builder, g_strdup(file));
 
+    g_autofree char *text = without_idle_tabs(bytes, size);
     yaml_parser_initialize(&builder.input.parser);
-    yaml_parser_set_input_string(&builder.input.parser, (const unsigned char *)bytes, size);
+    yaml_parser_set_input_string(&builder.input.parser, (const unsigned char *)text, size);
     bool read = read_documents(&builder);
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.input.parser);

@@ -63,6 +63,11 @@ bool yaml_fail_syntax(const struct yaml_input *input, GError **error)
         return yaml_fail(&at, error, "YAML allows no backtick here; remove any ``` lines");
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t')
         return yaml_fail(&at, error, "YAML allows no tab here; indent with spaces");
+    if (parser->problem && g_str_has_prefix(parser->problem, "mapping values are not allowed") &&
+        input->has_lines)
+        return yaml_fail(&at, error,
+                         "a key cannot start here; check its indent, and that the line before is "
+                         "`key: value` with a space after the colon");
     if (parser->context && input->has_lines)
         return yaml_fail(&at, error, "%s %s that starts on line %zu", parser->problem,
                          parser->context, parser->context_mark.line + 1);

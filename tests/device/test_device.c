@@ -1,4 +1,3 @@
-#include "memory/dtype.h"
 #include "sim/device/device.h"
 #include "sim/device/keys.h"
 #include "tests/support/command.h"
@@ -156,8 +155,12 @@ TEST(each_listed_device_prints_as_a_file_of_the_same_device)
 
 TEST(the_lists_of_keys_follow_their_enums)
 {
-    for (pto_dtype dtype = 0; dtype <= PTO_I4; dtype++)
-        assert_string_equal(type_keys[dtype], dtype_name(dtype));
     assert_int_equal(g_strv_length((char **)pipe_keys), PIPE_ALL);
     assert_int_equal(g_strv_length((char **)buffer_keys), PTO_BUFFER_COUNT);
+}
+
+TEST(a_key_outside_its_group_is_shown_its_path)
+{
+    assert_refused("a2a3", SETTINGS("ub=96KiB"), "did you mean `buffers.ub`?");
+    assert_refused("a2a3", SETTINGS("vector.groups=8"), "did you mean `banks.groups`?");
 }

@@ -186,3 +186,11 @@ TEST(written_texts_read_back)
         assert_string_equal(tree->root->items[0]->text, text->str);
     }
 }
+
+TEST(tabs_may_stand_on_lines_that_say_nothing)
+{
+    g_autoptr(yaml_tree) tree = parse("a:\n\t\n  b: 1\r\n \t# c\n  d: \"\t\"\n\t");
+    assert_string_equal(yaml_find(yaml_find(tree->root, "a"), "d")->text, "\t");
+    assert_refused("a:\n\tb: 1", "a.yaml:2:1: YAML allows no tab");
+    assert_refused("a:1\nb: 2", "a.yaml:2:2: a key cannot start here");
+}
