@@ -42,8 +42,8 @@ void sweep_clear(struct sweep *sweep);
 typedef struct sweep sweep_plan; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sweep_plan, sweep_clear)
 
-/* `text` is NAME=A,B,C, or for a device or blocks A,B,C. A comma inside brackets is part of a
- * value. Accepts NULL. */
+/* `text` is NAME=A,B,C, or for a device or blocks A,B,C. A comma inside brackets or quotes is
+ * part of a value. */
 bool sweep_add_axis(struct sweep *sweep, enum axis_kind kind, const char *text, GError **error);
 /* Of all shards. */
 size_t sweep_size(const struct sweep *sweep);

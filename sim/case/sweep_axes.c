@@ -37,21 +37,22 @@ static GPtrArray *split_values(const char *text)
 {
     GPtrArray *values = g_ptr_array_new_null_terminated(1, g_free, true);
     int depth = 0;
+    bool quoted = false;
     for (const char *start = text, *c = text;; c++) {
-        if (!*c || (*c == ',' && depth <= 0)) {
+        if (!*c || (*c == ',' && depth <= 0 && !quoted)) {
             g_ptr_array_add(values, g_strstrip(g_strndup(start, (gsize)(c - start))));
             start = c + 1;
         }
         if (!*c)
             return values;
-        depth += !!strchr("([{", *c) - !!strchr(")]}", *c);
+        quoted ^= *c == '"';
+        if (!quoted)
+            depth += !!strchr("([{", *c) - !!strchr(")]}", *c);
     }
 }
 
 bool sweep_add_axis(struct sweep *sweep, enum axis_kind kind, const char *text, GError **error)
 {
-    if (!text)
-        return true;
     const char *option = option_names[kind], *equals = strchrnul(text, '=');
     bool is_named = kind == AXIS_DEFINE || kind == AXIS_SETTING;
     if (kind == AXIS_SETTING && !*equals)

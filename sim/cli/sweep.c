@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-static char **defines, **settings;
-static char *devices, *blocks, *csv_path, *report_path, *shard;
+static char **defines, **settings, **devices, **blocks;
+static char *csv_path, *report_path, *shard;
 static gboolean with_values;
 
 static const struct sweep_point *point_at(const GArray *points, guint index)
@@ -144,16 +144,22 @@ static bool read_shard(struct sweep *sweep, GError **error)
     return true;
 }
 
+static bool add_axes(struct sweep *sweep, enum axis_kind kind, char **texts, GError **error)
+{
+    for (; texts && *texts; texts++)
+        if (!sweep_add_axis(sweep, kind, *texts, error))
+            return false;
+    return true;
+}
+
 static bool read_plan(struct sweep *sweep, GError **error)
 {
     sweep->machine.timing_only = !with_values;
     bool read = read_machine_options(&sweep->machine, error) && read_shard(sweep, error) &&
-                sweep_add_axis(sweep, AXIS_DEVICE, devices, error);
-    for (char **setting = settings; read && setting && *setting; setting++)
-        read = sweep_add_axis(sweep, AXIS_SETTING, *setting, error);
-    read = read && sweep_add_axis(sweep, AXIS_BLOCKS, blocks, error);
-    for (char **define = defines; read && define && *define; define++)
-        read = sweep_add_axis(sweep, AXIS_DEFINE, *define, error);
+                add_axes(sweep, AXIS_DEVICE, devices, error) &&
+                add_axes(sweep, AXIS_SETTING, settings, error) &&
+                add_axes(sweep, AXIS_BLOCKS, blocks, error) &&
+                add_axes(sweep, AXIS_DEFINE, defines, error);
     if (read && !sweep->axes->len)
         usage_error(error, "there is nothing to sweep; try -D NAME=A,B,C or --set KEY=A,B");
     return !*error;
@@ -222,8 +228,8 @@ static const GOptionEntry options[] = {
      "NAME=A,B,C"},
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Try each value of a device's key",
      "KEY=A,B"},
-    {"device", 0, 0, G_OPTION_ARG_FILENAME, &devices, "Try each device", "A,B"},
-    {"blocks", 0, 0, G_OPTION_ARG_FILENAME, &blocks, "Try each number of blocks", "A,B"},
+    {"device", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &devices, "Try each device", "A,B"},
+    {"blocks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &blocks, "Try each number of blocks", "A,B"},
     {"values", 0, 0, G_OPTION_ARG_NONE, &with_values,
      "Compute and compare outputs; the default is timing only", NULL},
     {"timing-only", 0, G_OPTION_FLAG_REVERSE | G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE,

@@ -32,6 +32,7 @@ TEST(sweep_compares_values_when_asked)
                     "1 of 2 points passed");
     assert_contains(read_text("p.csv"), "\n1,\"(void)(1, 2)\",pass,");
     assert_contains(read_text("p.csv"), "\n2,factor = 1,mismatch,");
+    assert_contains(ptosim("sweep", ".", "-DA=\"a,(\",\"b\"")->out, "2 of 2 points");
 }
 
 TEST(sweep_refuses_bad_plans)
@@ -40,6 +41,7 @@ TEST(sweep_refuses_bad_plans)
     assert_refused(ptosim("sweep", "."), "nothing to sweep");
     assert_refused(ptosim("sweep", ".", "-DA=1,,2"), "empty value");
     assert_refused(ptosim("sweep", ".", "-DA=1", "-DA=2"), "given twice");
+    assert_refused(ptosim("sweep", ".", "--device=a5", "--device=toy"), "given twice");
     assert_refused(ptosim("sweep", ".", "--set=clock_mhz"), "KEY=A,B,C");
     assert_refused(ptosim("sweep", ".", "-DA=1", "--shard=0/4"), "I from 1 to N");
     assert_refused(ptosim("sweep", ".", "--blocks=0,1", "--csv=want.bin"), "not overwritten");
