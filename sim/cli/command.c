@@ -5,6 +5,10 @@
 #include "sim/host/host.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
 
 enum { MAX_COMMANDS = 32 };
 
@@ -129,6 +133,21 @@ static bool keep_operands(char **words, const GOptionEntry *options, GError **er
     return true;
 }
 
+/* An option that lacks its file takes the next option for one. */
+static bool check_file_names(const GOptionEntry *options, GError **error)
+{
+    for (; options->long_name; options++) {
+        const char *path =
+            g_strcmp0(options->arg_description, "FILE") ? NULL : *(char **)options->arg_data;
+        if (path && (!*path || *path == '-')) {
+            usage_error(error, "--%s needs the path of a file, or /dev/stdout, not `%s`",
+                        options->long_name, path);
+            return false;
+        }
+    }
+    return true;
+}
+
 static enum exit_status run_command(const struct command *command, char **arguments, GError **error)
 {
     g_autoptr(GArray) gathered = gather_options(command);
@@ -152,7 +171,7 @@ static enum exit_status run_command(const struct command *command, char **argume
     }
 
     char **operands = words + 1;
-    if (!keep_operands(operands, options, error))
+    if (!keep_operands(operands, options, error) || !check_file_names(options, error))
         return STATUS_BAD_INPUT;
     int count = (int)g_strv_length(operands);
     if (count < command->least_operands || count > command->most_operands)
@@ -185,8 +204,23 @@ static enum exit_status dispatch(char **arguments, GError **error)
     return command ? run_command(command, arguments, error) : STATUS_BAD_INPUT;
 }
 
+static void prepare_process(void)
+{
+    /* Past `ulimit -f` a write then fails, with a message, as on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* A file that we write must not get the number of a standard stream that is closed. */
+    for (int stream = 0; stream <= fileno(stderr); stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    /* Under `ulimit -v`, each thread's own heap would take 64 MiB of it. */
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 enum exit_status command_main(char **arguments)
 {
+    prepare_process();
     g_autoptr(GError) error = NULL;
     given_arguments = arguments;
     enum exit_status status = dispatch(arguments + 1, &error);

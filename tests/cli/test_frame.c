@@ -34,6 +34,7 @@ TEST(mistakes_get_the_nearest_name)
     assert_refused(ptosim("run", "kernel.c"), "give the case file");
     assert_refused(ptosim("run", "a", "b"), "too many operands");
     assert_refused(ptosim("run", "a", "--device"), "--device");
+    assert_refused(ptosim("run", "a", "--trace", "--json"), "--trace needs the path of a file");
     assert_refused(ptosim("run", "a", "--threads", "0"), "--threads must be");
     assert_refused(ptosim("run", "a", "--limit", "soon"), "--limit must be");
     assert_refused(ptosim("run", "--", "--json"), "--json: cannot");
@@ -43,6 +44,23 @@ TEST(mistakes_get_the_nearest_name)
 TEST(a_failed_write_to_standard_output_is_an_error)
 {
     assert_refused(shell("ptosim --help > /dev/full"), "cannot write to standard output");
+}
+
+TEST(a_limit_on_file_size_is_like_a_full_disk)
+{
+    enter_sample();
+    write_case("save: out.bin", "");
+    assert_refused(shell("ptosim run . && echo old > out.bin && ulimit -f 4 && ptosim run ."),
+                   "out.bin: cannot write: File too large");
+    assert_string_equal(read_text("out.bin"), "old\n");
+}
+
+TEST(messages_for_a_closed_stream_stay_out_of_files)
+{
+    enter_sample();
+    assert_status(shell("ptosim run . -DIDLE --trace a.yaml; ptosim run . -DIDLE --trace b.yaml "
+                        "2>&-; cmp a.yaml b.yaml"),
+                  0);
 }
 
 TEST(colour_and_progress_are_for_terminals)
