@@ -7,6 +7,7 @@
 
 /* Returns the launch's cycles with perfect synchronisation, and lists what orders nothing. */
 double advise_on_order(struct explanation *explanation, struct study *study);
+void advise_on_queues(struct explanation *explanation, struct study *study);
 void advise_on_banks(struct explanation *explanation, struct study *study);
 void advise_on_scalar_loops(struct explanation *explanation, struct study *study);
 /* With `is_overlapped`, nothing is left to gain by ordering the instructions better. */

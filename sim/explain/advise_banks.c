@@ -80,6 +80,26 @@ static struct advice bank_advice(const struct study *study, const double *confli
         describe_move(op, study->device, lines - 1)};
 }
 
+/* Transfers that computing hides are slow when all the cores make them at once. Once they delay
+ * their cores, those fall out of step, and only the memory's bandwidth limits them. */
+static void uncrowd_hidden_transfers(const struct study *study, struct plan *plan)
+{
+    const struct graph *graph = &study->graph;
+    const struct replay *replay = &study->timed;
+    g_autofree bool *is_on_path = g_new0(bool, graph->count);
+    for (int32_t moment = replay->end; moment != replay->start;
+         moment = replay->moments[moment].cause)
+        is_on_path[moment_step(moment)] |= moment_phase(moment) != PHASE_ISSUED;
+    for (int i = 0; i < graph->count; i++) {
+        const struct step *step = &graph->steps[i];
+        if (step_is_transfer(step) && !is_on_path[i])
+            plan->durations[i].busy_cycles =
+                MIN(plan->durations[i].busy_cycles,
+                    (float)transfer_alone_cycles(study->device, step, step->least_busy_cycles,
+                                                 step->missed_share));
+    }
+}
+
 void advise_on_banks(struct explanation *explanation, struct study *study)
 {
     const struct graph *graph = &study->graph;
@@ -91,6 +111,7 @@ void advise_on_banks(struct explanation *explanation, struct study *study)
         plan.durations[i].busy_cycles -= graph->steps[i].conflict_cycles;
         conflict_cycles[graph->links[i].line] += graph->steps[i].conflict_cycles;
     }
+    uncrowd_hidden_transfers(study, &plan);
     double cycles = study_try(study, &plan, &(struct side_effects){0});
     if (is_worth_advice(study, cycles))
         offer(explanation, study, bank_advice(study, conflict_cycles), cycles);

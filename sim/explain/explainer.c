@@ -141,6 +141,7 @@ static void advise_on_kernel(struct explainer *explainer, struct study *study)
     guint first = explanation->advice->len;
     explainer->sync_cycles += study->profile->cycles - advise_on_order(explanation, study);
     advise_on_tiles(explanation, study, first);
+    advise_on_queues(explanation, study);
     advise_on_banks(explanation, study);
     advise_on_scalar_loops(explanation, study);
     advise_on_rows(explanation, study);

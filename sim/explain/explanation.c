@@ -61,7 +61,8 @@ const char *advice_kind_name(enum advice_kind kind)
         [ADVICE_BANK_CONFLICTS] = "bank_conflicts", [ADVICE_SMALL_TILES] = "small_tiles",
         [ADVICE_SHORT_ROWS] = "short_rows",         [ADVICE_MISALIGNED_ROWS] = "misaligned_rows",
         [ADVICE_SCALAR_LOOP] = "scalar_loop",       [ADVICE_L2_REUSE] = "l2_reuse",
-        [ADVICE_MORE_BLOCKS] = "more_blocks",       [ADVICE_IMBALANCE] = "imbalance"};
+        [ADVICE_MORE_BLOCKS] = "more_blocks",       [ADVICE_IMBALANCE] = "imbalance",
+        [ADVICE_FULL_QUEUE] = "full_queue"};
     return names[kind];
 }
 

@@ -23,7 +23,8 @@ static struct duration duration_as_timed(const struct graph *graph, int index)
 {
     const struct figures *figures = &graph->device->figures;
     const struct step *step = &graph->steps[index];
-    struct duration duration = {.issue_cycles = (float)issue_cycles(&figures->scalar, step)};
+    struct duration duration = {.issue_cycles = (float)issue_cycles(&figures->scalar, step),
+                                .places = 1};
     if (step_is_instruction(step)) {
         duration.busy_cycles = step->busy_cycles - (float)head_start_cycles(graph, index);
         duration.latency_cycles = step->latency_cycles;
@@ -80,9 +81,9 @@ void replay_clear(struct replay *replay)
 
 struct lane {
     int head;   /* the first step that has not left the queue */
-    int oldest; /* of the last `depth` that were issued */
-    int64_t issued, queued, depth;
-    int32_t free, done;
+    int oldest; /* of the last steps issued, which take `places` of the queue's `depth` */
+    int64_t queued, places, depth;
+    int32_t room, free, done;
 };
 
 struct player {
@@ -208,6 +209,21 @@ static bool drain(struct player *player, struct lane *lane)
     return lane->queued < queued;
 }
 
+/* Returns false while the queue is full. */
+static bool make_room(const struct player *player, struct lane *lane, int step)
+{
+    const struct duration *durations = player->plan->durations;
+    while (lane->places && lane->places + durations[step].places > lane->depth) {
+        if (player->replay->ends[lane->oldest] == NO_MOMENT)
+            return false;
+        lane->room = player->replay->lefts[lane->oldest];
+        lane->places -= durations[lane->oldest].places;
+        lane->oldest = next_on_lane(player, lane->oldest);
+    }
+    lane->places += durations[step].places;
+    return true;
+}
+
 static bool issue(struct player *player, int core)
 {
     int step = player->next[core];
@@ -215,14 +231,10 @@ static bool issue(struct player *player, int core)
     if (step == NO_STEP || scalar->queued)
         return false;
     struct lane *lane = &player->lane[player->graph->steps[step].lane];
-    if (lane->queued == lane->depth)
+    if (!make_room(player, lane, step))
         return false;
 
-    int32_t room = scalar->free;
-    if (lane->issued++ >= lane->depth) {
-        room = latest(player, room, player->replay->lefts[lane->oldest]);
-        lane->oldest = next_on_lane(player, lane->oldest);
-    }
+    int32_t room = latest(player, scalar->free, lane->room);
     scalar->free =
         mark(player, step, PHASE_ISSUED, room, player->plan->durations[step].issue_cycles);
     player->next[core] = skip_dropped(player, player->graph->links[step].next_in_core, false);
@@ -259,6 +271,7 @@ static void rewind_player(struct player *player)
             .head = first,
             .oldest = first,
             .depth = pipe == PIPE_S || pipe == PIPE_ALL ? 1 : graph->device->sync.queue_depth[pipe],
+            .room = replay->start,
             .free = replay->start,
             .done = replay->start};
     }

@@ -23,6 +23,7 @@ static inline int step_after(const struct graph *graph, int step, const struct a
 
 struct duration {
     float issue_cycles, busy_cycles, latency_cycles;
+    uint8_t places; /* in its pipe's queue: its own, and those of waits that it stands for */
     bool is_dropped;
 };
 

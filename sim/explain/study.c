@@ -101,17 +101,17 @@ static bool is_replaced(const struct step *step)
             step_pipe(step) != PIPE_S);
 }
 
-/* How many other pipes the instruction waits for further than the lane has before. */
-static int count_new_waits(const struct step *step, const struct after *after, struct after *waited)
+/* A bit for each pipe that the instruction waits for further than its lane has before. */
+static unsigned new_waits(const struct after *after, struct after *waited)
 {
-    int waits = 0;
+    unsigned pipes = 0;
     for (pto_pipe pipe = 0; pipe < PIPE_ALL; pipe++) {
-        if (pipe != step_pipe(step) && after->entry[pipe] > waited->entry[pipe]) {
+        if (after->entry[pipe] > waited->entry[pipe]) {
             waited->entry[pipe] = after->entry[pipe];
-            waits++;
+            pipes |= 1U << pipe;
         }
     }
-    return waits;
+    return pipes;
 }
 
 struct plan study_plan_exact_waits(const struct study *study, const struct after *after,
@@ -126,9 +126,12 @@ struct plan study_plan_exact_waits(const struct study *study, const struct after
         struct duration *duration = &plan.durations[i];
         duration->is_dropped =
             is_replaced(step) && !(keeps_barriers && step->kind == RECORD_BARRIER);
-        int waits =
-            step_is_instruction(step) ? count_new_waits(step, &after[i], &waited[step->lane]) : 0;
-        /* Each still takes a flag. */
+        if (step->kind == RECORD_BARRIER && !duration->is_dropped)
+            waited[step->lane].entry[step_pipe(step)] = study->graph.links[i].position;
+        unsigned pipes = step_is_instruction(step) ? new_waits(&after[i], &waited[step->lane]) : 0;
+        /* Each wait still takes a place in the queue, and one for another pipe takes a flag. */
+        duration->places += __builtin_popcount(pipes);
+        int waits = __builtin_popcount(pipes & ~(1U << step_pipe(step)));
         duration->issue_cycles += (float)(waits * figures->scalar.sync_cycles);
         duration->busy_cycles += (float)(waits * figures->flags.wait_cycles);
         duration->latency_cycles += waits ? (float)figures->flags.pipe_cycles : 0;

@@ -159,7 +159,7 @@ const struct launch_result *run_add(struct add_sample sample)
 
 /* ---- Matrix multiplication ---- */
 
-enum { TILE_M = 128, TILE_N = 256, TILE_K = 64, PANEL_K = 256 };
+enum { TILE_M = 128, TILE_N = 256, PANEL_K = 256 };
 
 static struct gemm_sample gemm;
 
@@ -171,7 +171,7 @@ struct gemm_tiles {
 static void multiply_panel(struct gemm_tiles *t, int64_t panel, bool is_first)
 {
     enum ordering ordering = gemm.ordering;
-    for (int64_t k = 0; k < PANEL_K; k += TILE_K) {
+    for (int64_t k = 0; k < PANEL_K; k += gemm.step_k) {
         int64_t step = t->steps++ % gemm.buffers;
         wait_for(PIPE_M, PIPE_MTE1, step);
         TEXTRACT(t->left[step], t->a[panel], 0, k);
@@ -222,8 +222,8 @@ PTO_KERNEL(sample_gemm, PTO_CUBE, (pto_tensor, c), (pto_tensor, a), (pto_tensor,
     for (int i = 0; i < gemm.buffers; i++) {
         t.a[i] = PTO_TILE(PTO_MAT, PTO_F16, TILE_M, PANEL_K);
         t.b[i] = PTO_TILE(PTO_MAT, PTO_F16, PANEL_K, TILE_N);
-        t.left[i] = PTO_TILE(PTO_LEFT, PTO_F16, TILE_M, TILE_K);
-        t.right[i] = PTO_TILE(PTO_RIGHT, PTO_F16, TILE_K, TILE_N);
+        t.left[i] = PTO_TILE(PTO_LEFT, PTO_F16, TILE_M, gemm.step_k);
+        t.right[i] = PTO_TILE(PTO_RIGHT, PTO_F16, gemm.step_k, TILE_N);
         signal_to(PIPE_MTE1, PIPE_MTE2, i);
         signal_to(PIPE_M, PIPE_MTE1, i);
     }
@@ -246,6 +246,7 @@ const struct launch_result *run_gemm(struct gemm_sample sample)
     gemm = sample;
     gemm.blocks = gemm.blocks ?: machine_device(test_machine())->cube_cores;
     gemm.buffers = gemm.buffers ?: 2;
+    gemm.step_k = gemm.step_k ?: 64;
     return RUN_KERNEL(sample_gemm, gemm.blocks, new_tensor(PTO_F16, gemm.m, gemm.n),
                       new_tensor(PTO_F16, gemm.m, gemm.k), new_tensor(PTO_F16, gemm.k, gemm.n));
 }

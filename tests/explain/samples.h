@@ -30,7 +30,7 @@ struct add_sample {
 /* c = a @ b in f16. */
 struct gemm_sample {
     int64_t blocks, m, n, k;
-    int64_t buffers;
+    int64_t buffers, step_k;
     enum ordering ordering;
 };
 

@@ -121,6 +121,23 @@ TEST(a_long_gemm_is_judged_from_stretches)
     assert_int_equal(mended->needless->len, 0);
 }
 
+/* Its flags are right, and pto_auto_sync would gain nothing. */
+TEST(a_gemm_whose_steps_fill_a_queue_is_told_so_and_not_of_its_flags)
+{
+    for (int i = 0; i < 4; i++) {
+        start(both_devices[i % 2], NULL);
+        struct gemm_sample gemm = {.m = 64 * vector_cores(),
+                                   .n = 1024,
+                                   .k = 2048,
+                                   .step_k = 16,
+                                   .ordering = i < 2 ? BY_FLAGS : BY_AUTO_SYNC};
+        struct promise promise = first_advice(run_gemm(gemm), ADVICE_FULL_QUEUE, "TLOAD", "MTE1");
+        assert_null(advice_at(explain(run_gemm(gemm)), 1));
+        gemm.step_k = 64;
+        assert_no_advice(assert_kept(promise, run_gemm(gemm)));
+    }
+}
+
 TEST(a_single_buffered_gemm_is_told_to_double_buffer)
 {
     start("a2a3", small_chip);
@@ -143,9 +160,10 @@ TEST(perfect_synchronisation_is_what_auto_sync_takes)
 
 TEST(a_bank_conflicted_add_is_told_which_tile_to_move)
 {
-    for (int chip = 0; chip < 2; chip++) {
-        start("a2a3", chip ? small_chip : NULL);
-        struct add_sample add = {.rows = 32 * vector_cores(), .adds = 16, .shares_banks = true};
+    for (int i = 0; i < 4; i++) {
+        start("a2a3", i % 2 ? small_chip : NULL);
+        struct add_sample add = {
+            .rows = 32 * vector_cores(), .adds = i < 2 ? 16 : 32, .shares_banks = true};
         struct promise promise =
             first_advice(run_add(add), ADVICE_BANK_CONFLICTS, "TADD", "src1 256 bytes further");
         add.shares_banks = false;
