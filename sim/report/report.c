@@ -129,8 +129,9 @@ static json_t *line_json(struct sites *sites, const struct line_profile *line)
 
 static json_t *task_json(const struct logged_task *task)
 {
-    return json_pack("{so si sf sf}", "name", json_text(task->site->name), "stream", task->stream,
-                     "start", task->start_cycle, "end", task->end_cycle);
+    return json_pack("{so si si sf sf}", "name", json_text(task->site->name), "line",
+                     task->site->line, "stream", task->stream, "start", task->start_cycle, "end",
+                     task->end_cycle);
 }
 
 static json_t *advice_json(struct sites *sites, const struct advice *advice)

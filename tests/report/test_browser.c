@@ -95,6 +95,18 @@ TEST(both_sides_of_a_race_are_shown_in_place)
     assert_string_equal(browser_complaints(), "");
 }
 
+TEST(the_sides_of_a_race_between_streams_are_launches)
+{
+    write_pipeline_case();
+    assert_status(shell("printf 'launches:\\n  - {stream: a}\\n  - {stream: b}\\n' >> case.yaml"),
+                  0);
+    open_report(3, NULL);
+    assert_shows("#slice-facts", "pipeline is a launch, on stream 1");
+    browser_click(".party + .party .link");
+    assert_shows("#slice-facts", "on stream 0");
+    assert_string_equal(browser_complaints(), "");
+}
+
 TEST(a_mismatch_is_a_picture_and_users_text_stays_text)
 {
     write_pipeline_case();

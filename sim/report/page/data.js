@@ -7,7 +7,7 @@ import { jsonIn } from "./dom.js";
  * @typedef {{name: string, lines: string[] | null}} SourceFile
  * @typedef {{site: number, pipe: string, count: number, cycles: number, stalled: number,
  *   conflicts: number}} Line
- * @typedef {{name: string, stream: number, start: number, end: number}} Task
+ * @typedef {{name: string, line: number, stream: number, start: number, end: number}} Task
  *
  * @typedef {{site: number, block: number, lane: number, position: number, message: string}} Party
  * @typedef {{code: string, severity: string, count: number, parties: Party[], detail?: string,
@@ -88,6 +88,12 @@ export const PIPE_ROLES = {
 export function placeOf(site) {
   const { file, line } = run.sites[site];
   return `${run.files[file].name}:${line}`;
+}
+
+/** The launch that a line of the case makes, if it makes one. @param {number} site */
+export function taskAt(site) {
+  const { name, line } = run.sites[site] ?? {};
+  return run.tasks.find((task) => task.name === name && task.line === line);
 }
 
 /** @param {number} site @param {number} other */

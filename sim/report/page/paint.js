@@ -25,7 +25,9 @@ import {
  * @property {Band[]} bands
  * @property {number} site  whose line stands out, or -1
  * @property {import("./tracks.js").Slice | undefined} slice
- * @property {(import("./tracks.js").Slice | undefined)[]} sides  of the diagnostic
+ * @property {(Marked | undefined)[]} sides  of the diagnostic
+ *
+ * @typedef {import("./tracks.js").Slice | import("./data.js").Task} Marked
  *
  * @typedef {{pen: CanvasRenderingContext2D, scene: Scene, width: number,
  *   x: (cycle: number) => number, hatch: string | CanvasPattern}} Easel
@@ -70,7 +72,9 @@ function paintAxis({ pen, scene, width, x }, band, bottom) {
     pen.fillStyle = ink("rule");
     pen.fillRect(left, band.top + 4, 1, bottom);
     pen.fillStyle = ink("muted");
-    pen.fillText(whole(cycle + 0), left + 4, band.top + band.height / 2);
+    const label = whole(cycle + 0);
+    if (left + 4 + pen.measureText(label).width <= width)
+      pen.fillText(label, left + 4, band.top + band.height / 2);
   }
 }
 
@@ -215,25 +219,32 @@ function paintArrows({ pen, scene, x }, bands) {
 }
 
 /** An instruction may start before its slice, while the one before it is still under way.
- * @param {import("./tracks.js").Slice} slice */
-const trueStart = ({ kind, start, end, rest }) => (kind === WORK ? end - rest[0] : start);
+ * @param {Marked} span */
+const trueStart = (span) =>
+  "kind" in span && span.kind === WORK ? span.end - span.rest[0] : span.start;
 
-/** @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice */
-function paintOutline({ pen, x, scene }, band, slice) {
+/** @param {Scene} scene @param {Marked} span */
+const bandOf = ({ bands }, span) =>
+  bands.find((band) => ("track" in span ? band.track === span.track : band.tasks?.includes(span)));
+
+/** @param {Easel} easel @param {Marked} span */
+function paintOutline({ pen, x, scene }, span) {
+  const band = bandOf(scene, span);
   if (!band) return;
-  const [left, right] = [x(trueStart(slice)), x(slice.end)];
-  pen.strokeStyle = ink(scene.sides.includes(slice) ? "bad" : "text");
+  const [left, right] = [x(trueStart(span)), x(span.end)];
+  pen.strokeStyle = ink(scene.sides.includes(span) ? "bad" : "text");
   pen.lineWidth = 3;
   pen.strokeRect(left - 1, band.top + 2, right - left + 1, band.height - 8);
 }
 
 /** A's badge is on top of its slice and B's below, so that neither hides the other.
- * @param {Easel} easel @param {Band | undefined} band @param {import("./tracks.js").Slice} slice
+ * @param {Easel} easel @param {Marked} span
  * @param {number} side */
-function paintSide({ pen, x }, band, slice, side) {
+function paintSide({ pen, x, scene }, span, side) {
+  const band = bandOf(scene, span);
   if (!band) return;
   const [middle, level] = [
-    x((trueStart(slice) + slice.end) / 2),
+    x((trueStart(span) + span.end) / 2),
     band.top + (side ? band.height : -4),
   ];
   pen.fillStyle = ink("bad");
@@ -265,13 +276,9 @@ export function paintScene(canvas, scene) {
     else if (band.channel !== undefined) paintLoad(easel, band, band.channel);
     else paintAxis(easel, band, bottom);
   }
-  const bands = new Map(scene.bands.map((band) => [band.track, band]));
-  paintArrows(easel, bands);
-  for (const slice of [scene.slice, ...scene.sides])
-    if (slice) paintOutline(easel, bands.get(slice.track), slice);
-  scene.sides.forEach(
-    (slice, side) => slice && paintSide(easel, bands.get(slice.track), slice, side),
-  );
+  paintArrows(easel, new Map(scene.bands.map((band) => [band.track, band])));
+  for (const span of [scene.slice, ...scene.sides]) if (span) paintOutline(easel, span);
+  scene.sides.forEach((span, side) => span && paintSide(easel, span, side));
 }
 
 /** A line for each core, in the colour of its busiest pipe. @param {HTMLCanvasElement} canvas */

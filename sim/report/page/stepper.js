@@ -6,7 +6,8 @@ import { onSelection, select, selection, siteLink } from "./selection.js";
 import { onRepaint } from "./theme.js";
 
 const { steps } = run.focus;
-let stepNumber = 0;
+// What led to a fault that stopped the run is at the end.
+let stepNumber = run.stopped && run.launches === 1 ? steps.length - 1 : 0;
 
 function showStep() {
   const step = steps[stepNumber];

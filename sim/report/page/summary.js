@@ -3,6 +3,11 @@ import { PIPE_ROLES, run } from "./data.js";
 import { byId, counted, fill, html, percent, statistic, whole } from "./dom.js";
 import { siteLink } from "./selection.js";
 
+const [FAR_FROM_LIMIT, MOST_NAMED] = [0.6, 3];
+
+/** @param {string} text */
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
 /** @returns {[word: string, reason: string]} */
 function verdict() {
   const wrong = run.outputs.find((output) => output.mismatches);
@@ -38,11 +43,10 @@ function timeCard() {
 
 /** @param {import("./data.js").Explanation} explanation */
 function boundCard({ bound }) {
-  return statistic(
-    "Bound by",
-    bound.name,
-    `${bound.role[0].toUpperCase()}${bound.role.slice(1)}, at ${percent(bound.share)} of its limit.`,
-  );
+  const load = `${capitalised(bound.role)}, at ${percent(bound.share)} of its limit.`;
+  const rest =
+    bound.share < FAR_FROM_LIMIT ? " Nothing is busier, so much time goes to waiting." : "";
+  return statistic("Bound by", bound.name, load + rest);
 }
 
 function pipesCard() {
@@ -70,19 +74,19 @@ function showAdvice({ advice, perfectSyncCycles, l2HitRate }) {
     html(
       "li",
       {},
-      html("strong", { class: "gain" }, `−${percent(gain / run.cycles)} time`),
+      html("strong", { class: "gain" }, `−${percent(gain / run.cycles)} cycles`),
       html(
         "span",
         {},
         site >= 0 && siteLink(site),
         site >= 0 && " ",
-        `${cause[0].toUpperCase()}${cause.slice(1)}. `,
-        html("b", {}, `${mend[0].toUpperCase()}${mend.slice(1)}.`),
+        `${capitalised(cause)}. `,
+        html("b", {}, `${capitalised(mend)}.`),
       ),
     ),
   );
   byId("advice-facts").textContent =
-    `With perfect synchronisation it would take ` +
+    `With the same tiles and perfect synchronisation it would take ` +
     `${whole(perfectSyncCycles)} cycles. ${percent(l2HitRate)} of its reads hit in L2.`;
   byId("advice").append(
     items.length
@@ -94,8 +98,10 @@ function showAdvice({ advice, perfectSyncCycles, l2HitRate }) {
 export function showSummary() {
   const [word, reason] = verdict();
   const extent = run.launches > 1 ? `${run.launches} launches` : counted(run.blocks, "block");
-  document.title = `${run.kernel} · ptosim`;
-  fill(byId("title"), [run.kernel, html("small", {}, ` on ${run.device}, ${extent}`)]);
+  const kernels = [...new Set([run.kernel, ...run.tasks.map((task) => task.name)])];
+  const title = kernels.slice(0, MOST_NAMED).join(", ") + (kernels[MOST_NAMED] ? ", …" : "");
+  document.title = `${title} · ptosim`;
+  fill(byId("title"), [title, html("small", {}, ` on ${run.device}, ${extent}`)]);
   const first = statistic("Verdict", word, reason);
   first.classList.add(run.status === "pass" ? "good" : "bad");
   fill(byId("summary"), [

@@ -1,5 +1,5 @@
 // The timeline: which cores and cycles it shows, and how the reader moves through it.
-import { PIPE_ROLES, onSameLine, run } from "./data.js";
+import { PIPE_ROLES, onSameLine, run, taskAt } from "./data.js";
 import { byId, clamp, fill, html, onKeys, whole } from "./dom.js";
 import { paintAllCores, paintScene } from "./paint.js";
 import { onSelection, select, selection, siteLink } from "./selection.js";
@@ -141,6 +141,14 @@ function describeSlice(slice) {
   ];
 }
 
+/** For a pick that has no slice. @param {number} site */
+function describeOther(site) {
+  if (site < 0) return "Click a slice to see its line and its operands.";
+  const task = taskAt(site);
+  if (task) return `${task.name} is a launch, on stream ${task.stream}.`;
+  return `That is not in the timeline: ${run.stopped ? "the run stopped first" : "it was left out"}.`;
+}
+
 function followSelection() {
   const { pick, diagnostic } = selection;
   const sides =
@@ -149,19 +157,11 @@ function followSelection() {
     ) ?? [];
   const slice = pick.slice ?? (pick.site >= 0 ? findSlice(pick, shownCores) : undefined);
   const isProblem = pick.by === "problems";
-  Object.assign(scene, { sides, slice, site: isProblem ? -1 : pick.site });
+  const marked = sides.map((side, i) => side ?? taskAt(diagnostic?.parties[i].site ?? -1));
+  Object.assign(scene, { sides: marked, slice, site: isProblem ? -1 : pick.site });
   const wanted = [slice, ...(isProblem ? sides : [])].flatMap((found) => found ?? []);
   if (wanted.length && pick.by !== "click") revealSlices(wanted);
-  fill(
-    byId("slice-facts"),
-    slice
-      ? describeSlice(slice)
-      : [
-          pick.site < 0
-            ? "Click a slice to see its line and its operands."
-            : `That is not in the timeline: ${run.stopped ? "the run stopped before it was timed" : "it was left out"}.`,
-        ],
-  );
+  fill(byId("slice-facts"), slice ? describeSlice(slice) : [describeOther(pick.site)]);
   paintSoon();
 }
 
