@@ -67,14 +67,17 @@ static void take_answer(size_t index, const json_t *answer, const char *death, v
     progress_show(++testing->ended, testing->cases->len);
 }
 
-/* XML has no way to write most control characters. */
+/* XML has no way to write most control characters, nor the last two of 16 bits. */
 static void print_xml(FILE *stream, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    for (char *c = valid; *c; c++)
-        if (g_ascii_iscntrl(*c) && *c != '\n' && *c != '\t')
-            *c = '?';
-    g_autofree char *escaped = g_markup_escape_text(valid, -1);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+        gunichar letter = g_utf8_get_char(c);
+        bool barred = (letter < ' ' && letter != '\n' && letter != '\t') || (letter | 1) == 0xffff;
+        g_string_append_unichar(plain, barred ? '?' : letter);
+    }
+    g_autofree char *escaped = g_markup_escape_text(plain->str, -1);
     fputs(escaped, stream);
 }
 

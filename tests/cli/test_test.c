@@ -71,6 +71,14 @@ TEST(test_goes_on_after_failures_and_writes_junit)
                 g_markup_parse_context_end_parse(parser, NULL));
 }
 
+TEST(junit_holds_only_characters_that_xml_has)
+{
+    enter_new_folder();
+    write_text("a\001\xef\xbf\xbf.yaml", "source: none.c");
+    assert_status(ptosim("test", "--junit=j.xml"), 2);
+    assert_contains(read_text("j.xml"), "name=\"a??.yaml\"");
+}
+
 TEST(junit_does_not_overwrite_a_case)
 {
     enter_sample();
