@@ -1,4 +1,4 @@
-/* The readers of the parts of a case file, for load.c. Each accepts a NULL node. */
+/* The readers of the parts of a case file, for case.c. Each accepts a NULL node. */
 #ifndef SIM_CASE_PARTS_H
 #define SIM_CASE_PARTS_H
 

@@ -1,3 +1,4 @@
+#include "memory/dtype.h"
 #include "sim/case/parts.h"
 #include "sim/compare/compare.h"
 #include "sim/files/spelling.h"
@@ -60,12 +61,11 @@ static bool inspect_golden(struct case_argument *argument, GError **error)
         golden.dtype = argument->shape.dtype;
     argument->shape = golden;
 
-    /* Comparing no elements tells, before the run, whether the types go together. */
-    pto_array wanted = pto_matrix("", argument->golden.shape.dtype, 0, 0, 0);
-    pto_array got = pto_matrix("", argument->shape.dtype, 0, 0, 0);
-    g_autofree pto_comparison *trial = g_new(pto_comparison, 1);
-    return pto_compare(&wanted, &got, NULL, trial) ||
-           yaml_fail(argument->golden.node, error, "%s", trial->text);
+    pto_dtype stored = argument->golden.shape.dtype;
+    return types_comparable(stored, golden.dtype) ||
+           yaml_fail(argument->golden.node, error, "%s holds %s, and `%s` is %s; " GOLDEN_TYPES,
+                     argument->golden.path, dtype_name(stored), argument->name,
+                     dtype_name(golden.dtype));
 }
 
 static bool read_shape(const struct case_file *spec, struct case_argument *argument, GError **error)

@@ -121,6 +121,8 @@ static enum exit_status compare(char **paths, GError **error)
     g_autoptr(tensor_file) golden_file = array_open(&golden, &shape, paths[0], error);
     g_autoptr(tensor_file) actual_file =
         golden_file ? array_open(&actual, &shape, paths[1], error) : NULL;
+    if (!actual_file && !given.shape && !given.ld && !given.batch_stride)
+        g_prefix_error(error, "%s and %s do not go together: ", paths[0], paths[1]);
     if (!actual_file)
         return STATUS_BAD_INPUT;
 

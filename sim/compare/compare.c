@@ -143,13 +143,14 @@ static bool check_comparable(const pto_array *golden, const pto_array *actual,
 {
     if (tolerance && !(tolerance->abs >= 0 && tolerance->rel >= 0 && isfinite(tolerance->rel)))
         return file_fail(error, "the tolerance", "abs and rel must be numbers, and not negative");
-    if (golden->batches == actual->batches && golden->rows == actual->rows &&
-        golden->cols == actual->cols && types_comparable(golden->dtype, actual->dtype))
+    bool same_sizes = golden->batches == actual->batches && golden->rows == actual->rows &&
+                      golden->cols == actual->cols;
+    if (same_sizes && types_comparable(golden->dtype, actual->dtype))
         return true;
     struct shape golden_shape = array_shape(golden), actual_shape = array_shape(actual);
     g_autofree char *wanted = shape_describe(&golden_shape), *found = shape_describe(&actual_shape);
-    return file_fail(error, "cannot compare", "the golden data is %s, and the result is %s", wanted,
-                     found);
+    return file_fail(error, "cannot compare", "the golden data is %s, and the result is %s%s",
+                     wanted, found, same_sizes ? "; " GOLDEN_TYPES : "");
 }
 
 bool comparison_refuse(pto_comparison *result, const GError *error)

@@ -18,6 +18,7 @@ struct rule {
 
 /* The type of a complex number's parts; any other type is its own. */
 pto_dtype part_dtype(pto_dtype dtype);
+#define GOLDEN_TYPES "golden data must have the result's type, or a wider one of its kind"
 bool types_comparable(pto_dtype golden, pto_dtype actual);
 
 void rule_init(struct rule *rule, pto_dtype golden, pto_dtype actual, pto_tolerance tolerance);

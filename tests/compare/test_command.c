@@ -73,3 +73,16 @@ TEST(bad_files_and_options_never_pass)
     assert_says("ptosim compare g.npy g.npy --abs=-1", 2, "--abs must be");
     assert_says("ptosim compare g.npy g.npy --shape 2,x", 2, "--shape must be");
 }
+
+TEST(files_that_disagree_are_both_named)
+{
+    enter_new_folder();
+    write_text("a.bin", "1234");
+    write_text("b.bin", "12345678");
+    assert_contains(assert_status(ptosim("compare", "a.bin", "b.bin", "--dtype=f32"), 2)->err,
+                    "a.bin and b.bin do not go together: b.bin: has 8 bytes");
+    assert_contains(
+        assert_status(ptosim("compare", "a.bin", "b.bin", "--dtype=f32", "--golden-dtype=f16"), 2)
+            ->err,
+        "or a wider one");
+}
