@@ -108,8 +108,8 @@ INSTRUCTION(TNOT, .family = &tile_by_tile, .detail = &complement, .forms = "dst 
 
 enum direction { LEFT = 1, RIGHT = -1 };
 
-/* Shifts in zeros. CPUs shift each lane by its own count only from 32 bits up, so narrower lanes
- * take one step for each bit of the count. */
+/* Shifts in zeros. CPUs shift each lane by its own count only from 32 bits up (AVX-512: 16), so
+ * narrower lanes take one step for each bit of the count. */
 ALWAYS_INLINE vu8 shift_lanes(vu8 x, vu8 count, enum direction direction, pto_dtype type)
 {
     int bits = 8 * lane_bytes(type);
@@ -118,6 +118,8 @@ ALWAYS_INLINE vu8 shift_lanes(vu8 x, vu8 count, enum direction direction, pto_dt
         return (vu8)(direction == LEFT ? (vu64)x << (vu64)low : (vu64)x >> (vu64)low);
     if (bits == 32)
         return (vu8)(direction == LEFT ? (vu32)x << (vu32)low : (vu32)x >> (vu32)low) & kept;
+    if (bits == 16 && VECTOR_BYTES == 64)
+        return (vu8)(direction == LEFT ? (vu16)x << (vu16)low : (vu16)x >> (vu16)low) & kept;
 #pragma GCC unroll 4
     for (int step = 1; step < bits; step *= 2)
         x = SELECT(int_is_zero(count & int_splat((uint64_t)step, type), type), x,

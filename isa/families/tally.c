@@ -101,6 +101,20 @@ static void count_piece(uint32_t counts[2][BINS + LANES], const struct op *op, s
     }
 }
 
+/* Each lane takes in all those before it. */
+ALWAYS_INLINE vu32 running_sums(vu32 x)
+{
+#define BACK_1(n) ((n) < 1 ? LANES : (n)-1)
+#define BACK_2(n) ((n) < 2 ? LANES : (n)-2)
+#define BACK_4(n) ((n) < 4 ? LANES : (n)-4)
+#define BACK_8(n) ((n) < 8 ? LANES : (n)-8)
+    const vu32 zeros = {0};
+    x += __builtin_shufflevector(x, zeros, EACH_LANE(BACK_1));
+    x += __builtin_shufflevector(x, zeros, EACH_LANE(BACK_2));
+    x += __builtin_shufflevector(x, zeros, EACH_LANE(BACK_4));
+    return x + __builtin_shufflevector(x, zeros, EACH_LANE(BACK_8));
+}
+
 static void compute_histogram(const struct op *op)
 {
     const struct view *src = &op->view[SRC];
@@ -109,8 +123,11 @@ static void compute_histogram(const struct op *op)
         for (int32_t col = 0; col < src->cols; col += PIECE)
             count_piece(counts, op, (struct piece){row, col, MIN(PIECE, src->cols - col)},
                         prefix_of(op, row));
-        for (int bin = 0; bin < BINS; bin++)
-            totals[bin] = total += counts[0][bin] + counts[1][bin];
+        for (int bin = 0; bin < BINS; bin += LANES) {
+            vu32 sums = running_sums(*(vu32 *)&counts[0][bin] + *(vu32 *)&counts[1][bin]);
+            *(vu32 *)&totals[bin] = sums + total;
+            total += sums[LANES - 1];
+        }
     }
 }
 

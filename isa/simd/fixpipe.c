@@ -5,6 +5,7 @@
 #include "isa/simd/convert.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/lines.h"
+#include "isa/simd/real.h"
 #include "memory/units.h"
 
 /* Values are converted box by box into a stage, which is then copied into any layout. */
@@ -40,13 +41,6 @@ static void read_words(struct quant *quant, const struct drain *drain, int32_t c
         quant->least[i] = word >> 46 & 1 ? -128 : 0;
         quant->shift[i] = drain->on_marks ? word != 0 : (int32_t)(word >> 32 & 15) + 1;
     }
-}
-
-/* A NaN passes through. */
-ALWAYS_INLINE vf32 clamp(vf32 x, vf32 low, vf32 high)
-{
-    x = SELECT(x < low, low, x);
-    return SELECT(x > high, high, x);
 }
 
 ALWAYS_INLINE vf32 quantise(vi32 bits, const struct quant *quant, int col, bool from_i32,
@@ -96,7 +90,7 @@ static void convert_box(void *to, pto_dtype dtype, const vi32 *box, int rows,
         quantise_box(values, box, rows, quant, from_i32, PTO_F32);
     if (drain->relu) {
         for (int i = 0; i < vectors; i++)
-            values[i] = (vf32)((vi32)from[i] & ~(from[i] <= 0));
+            values[i] = rectified(from[i]);
         from = values;
     }
     /* An 8-bit result is in the range that its word chose, whatever the destination's sign. */

@@ -7,7 +7,9 @@
 
 ALWAYS_INLINE vu32 widen_16_bits(half_vu16 bits)
 {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    return (vu32)_mm512_cvtepu16_epi32((__m256i)bits);
+#elif VECTOR_BYTES == 32
     return (vu32)_mm256_cvtepu16_epi32((__m128i)bits);
 #else
     return __builtin_convertvector(bits, vu32);
@@ -89,7 +91,10 @@ ALWAYS_INLINE vu16 f32_pair_to_f16(vf32 low, vf32 high)
 
 ALWAYS_INLINE vu16 f32_pair_to_bf16(vf32 low, vf32 high)
 {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    __m512i mixed = _mm512_packus_epi32((__m512i)round_to_bf16(low), (__m512i)round_to_bf16(high));
+    return (vu16)__builtin_shufflevector(mixed, mixed, 0, 2, 4, 6, 1, 3, 5, 7);
+#elif VECTOR_BYTES == 32
     __m256i mixed = _mm256_packus_epi32((__m256i)round_to_bf16(low), (__m256i)round_to_bf16(high));
     return (vu16)_mm256_permute4x64_epi64(mixed, _MM_SHUFFLE(3, 1, 2, 0));
 #else

@@ -60,7 +60,9 @@ ALWAYS_INLINE vi32 larger_lanes(vi32 a, vi32 b)
 
 ALWAYS_INLINE vi32 smaller_lanes(vi32 a, vi32 b)
 {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    return (vi32)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif VECTOR_BYTES == 32
     return (vi32)_mm256_min_epi32((__m256i)a, (__m256i)b);
 #else
     return SELECT(a < b, a, b);

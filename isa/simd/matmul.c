@@ -5,6 +5,7 @@
 #include "isa/simd/convert.h"
 #include "isa/simd/copy.h"
 #include "isa/simd/lines.h"
+#include "isa/simd/real.h"
 #include "memory/units.h"
 
 #include <glib.h>
@@ -57,15 +58,9 @@ ALWAYS_INLINE vf32 add_product(vf32 sum, vf32 a, vf32 b, enum arithmetic arithme
 {
     if (arithmetic == INTEGER_PAIRS)
         return (vf32)((vu32)sum + multiply_pairs((vi16)a, (vi16)b));
-#if VECTOR_BYTES == 64
+#if VECTOR_BYTES > 16 || defined(__aarch64__)
     if (arithmetic == EXACT_PRODUCTS)
-        return (vf32)_mm512_fmadd_ps((__m512)a, (__m512)b, (__m512)sum);
-#elif VECTOR_BYTES == 32
-    if (arithmetic == EXACT_PRODUCTS)
-        return (vf32)_mm256_fmadd_ps((__m256)a, (__m256)b, (__m256)sum);
-#elif defined(__aarch64__)
-    if (arithmetic == EXACT_PRODUCTS)
-        return (vf32)vfmaq_f32((float32x4_t)sum, (float32x4_t)a, (float32x4_t)b);
+        return fused_multiply_add(a, b, sum);
 #endif
     return sum + a * b;
 }

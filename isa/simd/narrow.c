@@ -5,11 +5,7 @@
 
 ALWAYS_INLINE vf32 clamp_floats(vf32 x, float low, float high)
 {
-#ifdef __x86_64__
-    return X86(min_ps)(X86(set1_ps)(high), X86(max_ps)(X86(set1_ps)(low), x));
-#else
-    return SELECT(x < low, SPLAT(vf32, low), SELECT(x > high, SPLAT(vf32, high), x));
-#endif
+    return clamp(x, SPLAT(vf32, low), SPLAT(vf32, high));
 }
 
 ALWAYS_INLINE vf32 nans_to_zero(vf32 x)

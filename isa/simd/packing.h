@@ -8,9 +8,6 @@
 
 typedef VECTOR_OF(uint8_t, LANES) quarter_vu8;
 
-/* A lane's worth of bytes is worked on in words of this many. */
-enum { WORD_LANES = LANES < 8 ? LANES : 8 };
-
 ALWAYS_INLINE vu32 widen_8_bits(const void *from)
 {
 #if VECTOR_BYTES == 64
@@ -24,7 +21,9 @@ ALWAYS_INLINE vu32 widen_8_bits(const void *from)
 
 ALWAYS_INLINE quarter_vu8 low_8_bits(vu32 lanes)
 {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    return (quarter_vu8)_mm512_cvtepi32_epi8((__m512i)lanes);
+#elif VECTOR_BYTES == 32
     __m256i ends = _mm256_shuffle_epi8((__m256i)lanes, _mm256_set1_epi32(0x0c080400));
     return (quarter_vu8)_mm_unpacklo_epi32(_mm256_castsi256_si128(ends),
                                            _mm256_extracti128_si256(ends, 1))[0];
@@ -35,36 +34,32 @@ ALWAYS_INLINE quarter_vu8 low_8_bits(vu32 lanes)
 
 ALWAYS_INLINE vu32 widen_4_bits(const uint8_t *from)
 {
-#if VECTOR_BYTES == 32
+#if VECTOR_BYTES == 64
+    vu64 pairs = (vu64)_mm512_cvtepu8_epi64(_mm_loadu_si64(from));
+    return (vu32)(pairs | pairs << 28) & 15;
+#elif VECTOR_BYTES == 32
     return (vu32)_mm256_broadcastd_epi32(_mm_loadu_si32(from)) >>
                (vu32){0, 4, 8, 12, 16, 20, 24, 28} &
            15;
 #else
-    uint8_t bytes[LANES];
-    for (int lane = 0; lane < LANES; lane += WORD_LANES) {
-        uint64_t word = 0;
-        memcpy(&word, from + lane / 2, WORD_LANES / 2);
-        word = (word | word << 16) & 0x0000ffff0000ffff;
-        word = (word | word << 8) & 0x00ff00ff00ff00ff;
-        word = (word | word << 4) & 0x0f0f0f0f0f0f0f0f;
-        memcpy(bytes + lane, &word, WORD_LANES);
-    }
-    return widen_8_bits(bytes);
+    return (vu32){from[0], from[0] >> 4, from[1], from[1] >> 4} & 15;
 #endif
 }
 
 ALWAYS_INLINE void store_4_bits(uint8_t *to, vu32 lanes)
 {
     vu64 pairs = (vu64)(lanes & 15);
-    quarter_vu8 bytes = low_8_bits((vu32)(pairs | pairs >> 28));
-    for (int lane = 0; lane < LANES; lane += WORD_LANES) {
-        uint64_t word = 0;
-        memcpy(&word, (uint8_t *)&bytes + lane, WORD_LANES);
-        word &= 0x00ff00ff00ff00ff;
-        word = (word | word >> 8) & 0x0000ffff0000ffff;
-        word |= word >> 16;
-        memcpy(to + lane / 2, &word, WORD_LANES / 2);
-    }
+    pairs |= pairs >> 28;
+#if VECTOR_BYTES == 64
+    _mm_storeu_si64(to, _mm512_cvtepi64_epi8((__m512i)pairs));
+#elif VECTOR_BYTES == 32
+    __m256i ends = _mm256_shuffle_epi8((__m256i)pairs, _mm256_set1_epi16(0x0800));
+    _mm_storeu_si32(
+        to, _mm_unpacklo_epi16(_mm256_castsi256_si128(ends), _mm256_extracti128_si256(ends, 1)));
+#else
+    to[0] = (uint8_t)pairs[0];
+    to[1] = (uint8_t)pairs[1];
+#endif
 }
 
 /* The LANES elements that start `index` places after `data`. */

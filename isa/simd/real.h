@@ -13,11 +13,9 @@ typedef VECTOR_OF(uint64_t, 2 * VECTOR_BYTES) double_vu64;
 #define TO_FLOATS(x) __builtin_convertvector(x, vf32)
 
 #if VECTOR_BYTES == 64
-#define X86(name) _mm512_##name
+#define X86_ROUND(x, mode) _mm512_roundscale_ps(x, _MM_FROUND_TO_##mode)
 #elif VECTOR_BYTES == 32
-#define X86(name) _mm256_##name
-#else
-#define X86(name) _mm_##name
+#define X86_ROUND(x, mode) _mm256_round_ps(x, _MM_FROUND_TO_##mode)
 #endif
 
 ALWAYS_INLINE vf32 magnitude(vf32 x)
@@ -51,6 +49,16 @@ ALWAYS_INLINE vf32 maximum(vf32 a, vf32 b)
 #endif
 }
 
+/* A NaN passes through. */
+ALWAYS_INLINE vf32 clamp(vf32 x, vf32 low, vf32 high)
+{
+#ifdef __x86_64__
+    return X86(min_ps)(high, X86(max_ps)(low, x));
+#else
+    return SELECT(x < low, low, SELECT(x > high, high, x));
+#endif
+}
+
 /* maximum(x, 0) */
 ALWAYS_INLINE vf32 rectified(vf32 x)
 {
@@ -68,10 +76,8 @@ ALWAYS_INLINE vf32 square_root(vf32 x)
 
 ALWAYS_INLINE vf32 toward_zero(vf32 x)
 {
-#if VECTOR_BYTES == 64
-    return _mm512_roundscale_ps(x, _MM_FROUND_TO_ZERO);
-#elif VECTOR_BYTES == 32
-    return _mm256_round_ps(x, _MM_FROUND_TO_ZERO);
+#ifdef X86_ROUND
+    return X86_ROUND(x, ZERO);
 #elif defined(__x86_64__)
     vf32 whole = _mm_cvtepi32_ps(_mm_cvttps_epi32(x));
     return SELECT(magnitude(x) < 0x1p23F, (vf32)((vu32)whole | sign_bit(x)), x);
@@ -82,8 +88,12 @@ ALWAYS_INLINE vf32 toward_zero(vf32 x)
 
 ALWAYS_INLINE vf32 toward_minus_infinity(vf32 x)
 {
+#ifdef X86_ROUND
+    return X86_ROUND(x, NEG_INF);
+#else
     vf32 whole = toward_zero(x);
     return whole - (vf32)((vu32)(whole > x) & (vu32)SPLAT(vf32, 1.0F));
+#endif
 }
 
 /* a * b + c, rounded once. */

@@ -44,9 +44,12 @@ ALWAYS_INLINE vf32 round_to_whole(vf32 x, enum rounding rounding)
         return toward_zero(x);
     if (rounding == ROUND_FLOOR || rounding == ROUND_CEIL)
         return rounding == ROUND_FLOOR ? toward_minus_infinity(x) : -toward_minus_infinity(-x);
-#if VECTOR_BYTES == 32
+    /* A whole half would carry the float just below 0.5 up to 1. */
+    if (rounding == ROUND_AWAY)
+        return toward_zero(x + (vf32)((vu32)SPLAT(vf32, 0x1.fffffep-2F) | sign_bit(x)));
+#ifdef X86_ROUND
     if (rounding == ROUND_EVEN)
-        return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT);
+        return X86_ROUND(x, NEAREST_INT);
 #endif
     vf32 size = magnitude(x);
     vi32 small = size < 0x1p23F;

@@ -33,6 +33,17 @@ ALWAYS_INLINE vi32 load_padded(const void *data, int32_t index, int32_t count, i
                : SELECT(LANE_NUMBERS < count - index, lanes, (vi32)SPLAT(vu32, pad));
 }
 
+ALWAYS_INLINE vi32 count_if_greater(vi32 count, vi32 a, vi32 b)
+{
+#if VECTOR_BYTES == 64
+    __mmask16 greater = _mm512_cmpgt_epi32_mask((__m512i)a, (__m512i)b);
+    return (vi32)_mm512_mask_add_epi32((__m512i)count, greater, (__m512i)count,
+                                       _mm512_set1_epi32(1));
+#else
+    return count - (a > b);
+#endif
+}
+
 /* A key's place is the number of keys that go before it. Counting them takes fewer steps than a
  * network that must carry positions to be stable, and the steps do not wait for each other. */
 static void count_places(int32_t *places, const int32_t *keys)
@@ -50,7 +61,7 @@ static void count_places(int32_t *places, const int32_t *keys)
             vi32 key = SPLAT(vi32, keys[own * LANES + lane]);
 #pragma GCC unroll 8
             for (int i = 0; i < RUN_VECTORS; i++)
-                before[i] -= key > bar[i];
+                before[i] = count_if_greater(before[i], key, bar[i]);
         }
     memcpy(places, before, sizeof before);
 }
@@ -70,7 +81,8 @@ ALWAYS_INLINE void sort_runs_of(uint64_t *to, struct run order, struct run paylo
                 load_padded(payload.indices, first + i, payload.index_count, 32, 0));
         }
         count_places(places, keys);
-#pragma GCC unroll 8
+        /* Unrolled whole, or the compiler makes a vector scatter of it, which is slower. */
+#pragma GCC unroll 32
         for (int i = 0; i < RUN_LENGTH; i++)
             to[first + places[i]] = records[i];
     }

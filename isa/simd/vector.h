@@ -21,6 +21,14 @@
 #include <arm_neon.h>
 #endif
 
+#if VECTOR_BYTES == 64
+#define X86(name) _mm512_##name
+#elif VECTOR_BYTES == 32
+#define X86(name) _mm256_##name
+#else
+#define X86(name) _mm_##name
+#endif
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* These need no alignment, so a cast pointer loads and stores them. */
@@ -76,7 +84,11 @@ ALWAYS_INLINE vu8 first_bytes(int64_t count)
 /* For on-chip buffers only: see ON_CHIP_SLACK_BYTES. */
 ALWAYS_INLINE void store_first_bytes(void *to, vu8 bytes, int64_t count)
 {
+#if VECTOR_BYTES == 64
+    _mm512_mask_storeu_epi8(to, _bzhi_u64(UINT64_MAX, (unsigned)count), (__m512i)bytes);
+#else
     *(vu8 *)to = select_bytes(first_bytes(count), bytes, *(vu8 *)to);
+#endif
 }
 
 /* CPUs differ in the sign and payload of the NaNs that they make, so every computed NaN is stored
