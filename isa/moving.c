@@ -35,15 +35,12 @@ static bool locate_matrices(const struct op *op, GArray *accesses, struct fault 
 
 void op_access_tensor(struct op *op, int view, unsigned mode)
 {
-    const struct view *tensor = &op->view[view];
-    if (!tensor->scattered) {
+    if (!op->view[view].scattered) {
         op_access(op, view, mode);
         return;
     }
-    bool ends_in_nibble = dtype_bits(tensor->dtype) < 8 && (tensor->rows | tensor->cols) & 1;
     op->parameter[TENSOR_VIEW] = view;
-    op->parameter[TENSOR_MODE] =
-        mode | (ends_in_nibble && mode & ACCESS_WRITE ? ACCESS_PARTIAL : 0);
+    op->parameter[TENSOR_MODE] = mode;
     op->locate = locate_matrices;
 }
 

@@ -229,7 +229,8 @@ bool tensor_to_view(const pto_tensor *tensor, const char *name, struct view *vie
             return fault_set(fault, FAULT_ALIGNMENT,
                              "%s has a stride of %" PRId64
                              " elements of %s, which is not whole bytes",
-                             name, tensor->stride[d], dtype_name(view->dtype));
+                             name, tensor->stride[d], dtype_name(view->dtype)) ||
+                   fault_mend(fault, "start each line on a byte, with an even .ld");
     if (view->layout == PTO_NZ &&
         (view->shape[4] != view->box_cols || view->stride[3] != view->box_cols ||
          (view->shape[2] > 1 && view->stride[2] != view->shape[3] * view->box_cols)))

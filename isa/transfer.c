@@ -132,12 +132,26 @@ static bool settle_size(struct op *op, int tile_view, struct fault *fault)
     return require_room(op, tile_view, 0, 0, tile->rows, tile->cols, fault);
 }
 
+/* The engines move bytes, so a line that ends in half of one takes the other half along. */
+static void take_whole_bytes(struct view *tile, struct view *tensor)
+{
+    bool by_rows = layout_has_row_lines(tensor->layout);
+    int32_t *length = by_rows ? &tensor->cols : &tensor->rows;
+    if (dtype_bits(tensor->dtype) >= 8 || *length % 2 == 0)
+        return;
+    *(by_rows ? &tile->cols : &tile->rows) = ++*length;
+    tensor->shape[by_rows ? 4 : 3] = *length;
+}
+
 bool transfer_check(struct op *op, int tile, struct fault *fault)
 {
-    const struct view *tensor = &op->view[!tile];
-    return settle_size(op, tile, fault) &&
-           require_valid(op, tile, tensor->rows, tensor->cols, !tile, fault) &&
-           check_layouts(op, tile, fault) && check_a2a3_limits(op, &op->view[tile], tensor, fault);
+    struct view *tensor = &op->view[!tile];
+    if (!settle_size(op, tile, fault) ||
+        !require_valid(op, tile, tensor->rows, tensor->cols, !tile, fault) ||
+        !check_layouts(op, tile, fault) || !check_a2a3_limits(op, &op->view[tile], tensor, fault))
+        return false;
+    take_whole_bytes(&op->view[tile], tensor);
+    return true;
 }
 
 bool transfer_check_from_accumulator(struct op *op, struct fault *fault)

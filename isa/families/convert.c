@@ -1,6 +1,7 @@
 /* Conversions, alone and after a little arithmetic. */
 #include "isa/composite.h"
 #include "isa/form.h"
+#include "isa/simd/copy.h"
 #include "isa/simd/produce.h"
 #include "isa/simd/real.h"
 
@@ -77,6 +78,24 @@ static void compute_conversion(const struct op *op)
                         cast);
 }
 
+/* a5 makes 4-bit floats in pairs, in rows that it has cleared: an odd last column stays 0. */
+static void clear_rest_of_rows(const struct view *dst)
+{
+    fill_view(dst, 0, dst->cols, dst->rows, dst->capacity_cols - dst->cols, 0);
+}
+
+static void compute_pairs(const struct op *op)
+{
+    compute_conversion(op);
+    clear_rest_of_rows(&op->view[DST]);
+}
+
+static void flow_pairs(const struct op *op, const struct op *marks)
+{
+    flow_by_element(op, marks);
+    clear_rest_of_rows(&marks->view[DST]);
+}
+
 static void add_conversion(struct op *op, int from, int to, pto_dtype wider, int64_t times)
 {
     op_stream(op, UNIT_CONVERT, from, to, op->view[DST].rows, op->view[DST].cols, times);
@@ -104,7 +123,8 @@ static void plan_wrapping(struct op *op, struct fault *fault)
 
 static bool prepare_conversion(struct op *op, struct fault *fault)
 {
-    const struct view *dst = &op->view[DST], *src = &op->view[SRC];
+    struct view *dst = &op->view[DST], *src = &op->view[SRC];
+    bool in_pairs = FLOAT4S >> dst->dtype & 1;
     if (!require_rows(op, VIEW_BIT(DST) | VIEW_BIT(SRC), fault) || !check_pair(op, fault) ||
         !take_part(op, SRC, dst->rows, dst->cols, DST, fault))
         return false;
@@ -113,10 +133,11 @@ static bool prepare_conversion(struct op *op, struct fault *fault)
     op->parameter[ROUNDING] = rounding_of(op);
     op->parameter[SATURATES] = saturates(op);
     op_access(op, SRC, ACCESS_READ);
-    op_access(op, DST, ACCESS_WRITE);
-    (op->rules->multi_pass ? forbid_overlap : forbid_overlap_but_in_place)(op, DST, SRC, fault);
-    op->compute = compute_conversion;
-    op->flow = flow_by_element;
+    op_access_part(op, DST, dst->rows, in_pairs ? dst->capacity_cols : dst->cols, ACCESS_WRITE);
+    (op->rules->multi_pass || in_pairs ? forbid_overlap : forbid_overlap_but_in_place)(op, DST, SRC,
+                                                                                       fault);
+    op->compute = in_pairs ? compute_pairs : compute_conversion;
+    op->flow = in_pairs ? flow_pairs : flow_by_element;
 
     if (op->rules->multi_pass && op->form->count > TMP && !saturates(op) &&
         dtype_is_float(src->dtype) && (dst->dtype == PTO_I8 || dst->dtype == PTO_I16))
@@ -125,6 +146,7 @@ static bool prepare_conversion(struct op *op, struct fault *fault)
         add_conversion(op, SRC, DST,
                        dtype_bits(dst->dtype) > dtype_bits(src->dtype) ? dst->dtype : src->dtype,
                        1);
+    dst->cols -= in_pairs ? dst->cols % 2 : 0;
     return true;
 }
 
@@ -145,7 +167,9 @@ INSTRUCTION(
         "from f16 to i8 u8 i16, from f32 and i32 to i16, and from i64 to i32; without tmp, a2a3 "
         "saturates all other pairs even with PTO_SAT_OFF. A NaN gives the integer 0, which the "
         "hardware is known to do only without saturation. PTO_KEEP_CTRL changes nothing. dst may "
-        "not overlap src, except in place on a5 if it is no wider. tmp is used only by a2a3, to "
+        "not overlap src, except in place on a5 if it is no wider and has 8 bits or more. 4-bit "
+        "floats are made in pairs, and the rest of each row of dst, from an odd last column to its "
+        "capacity, becomes 0. tmp is used only by a2a3, to "
         "wrap a float to i8 or i16: 256 bytes for f16, and at most src's size for f32.");
 
 /* ---- Add or subtract, drop what is negative, and narrow ---- */

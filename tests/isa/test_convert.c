@@ -51,11 +51,16 @@ static uint64_t convert(long double value, pto_dtype from, pto_dtype to, pto_opt
 
 static void check_converted(pto_tile dst, pto_tile src, pto_option mode, bool saturate)
 {
-    for (int row = 0; row < dst.valid[0]; row++)
-        for (int col = 0; col < dst.valid[1]; col++)
+    bool in_pairs = FLOAT4S >> dst.dtype & 1;
+    int cols = in_pairs ? dst.valid[1] / 2 * 2 : dst.valid[1];
+    for (int row = 0; row < dst.valid[0]; row++) {
+        for (int col = 0; col < cols; col++)
             assert_element(
                 dst, row, col,
                 convert(tile_value(src, row, col), src.dtype, dst.dtype, mode, saturate));
+        for (int col = cols; in_pairs && col < dst.cols; col++)
+            assert_element(dst, row, col, 0);
+    }
 }
 
 /* A wide integer is often halfway between two f32s, or next to that. */
@@ -75,7 +80,7 @@ static void check_pair(enum instruction_set set, pto_dtype from, pto_dtype to, b
         rig_reset(set);
         pto_option mode = {code};
         int rows = random_between(1, 3),
-            cols = code == PTO_OPTION_CAST_RINT ? 290 : random_between(1, 90);
+            cols = code == PTO_OPTION_CAST_RINT ? 291 : random_between(1, 90);
         pto_tile src = ragged_tile(from, rows, cols, bits_near_ties),
                  dst = ragged_tile(to, rows, cols, tame_bits);
         pto_tile tmp = PTO_TILE(PTO_VEC, PTO_I32, rows, 320);

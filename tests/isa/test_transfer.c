@@ -5,23 +5,42 @@ static int64_t block_of(pto_dtype dtype)
     return 256 / dtype_bits(dtype);
 }
 
+/* A line of 4-bit elements moves in whole bytes. */
+static pto_tile in_whole_bytes(pto_tile tile)
+{
+    int32_t *length = &tile.valid[tile.layout != PTO_DN && tile.layout != PTO_ZN];
+    *length += dtype_bits(tile.dtype) == 4 ? *length % 2 : 0;
+    return tile;
+}
+
+static pto_tensor as_long_as(pto_tensor gm, pto_tile tile)
+{
+    if (gm.layout == PTO_ND)
+        gm.shape[4] = tile.valid[1];
+    if (gm.layout == PTO_DN)
+        gm.shape[3] = tile.valid[0];
+    return gm;
+}
+
 /* `unit` elements is what each line is padded to, with `pad`. */
 static void check_load(pto_tile dst, pto_tensor gm, int64_t unit, uint64_t pad)
 {
     pto_tile expected = tile_twin(dst);
     bool by_rows = dst.layout == PTO_ND || dst.layout == PTO_NZ || dst.layout == PTO_ZZ;
-    int64_t rows = dst.valid[0], cols = dst.valid[1];
+    int64_t rows = in_whole_bytes(dst).valid[0], cols = in_whole_bytes(dst).valid[1];
+    pto_tensor moved = as_long_as(gm, in_whole_bytes(dst));
     FOR_EACH_PLACE (by_rows ? rows : (rows + unit - 1) / unit * unit,
                     by_rows ? (cols + unit - 1) / unit * unit : cols)
-        tile_put(expected, row, col, row < rows && col < cols ? tensor_get(gm, row, col) : pad);
+        tile_put(expected, row, col, row < rows && col < cols ? tensor_get(moved, row, col) : pad);
     TLOAD(dst, gm);
     assert_tiles_equal(dst, expected);
 }
 
 static void check_store(pto_tensor gm, pto_tile src, pto_option atomic)
 {
-    pto_tensor expected = tensor_twin(gm);
-    FOR_EACH_PLACE (src.valid[0], src.valid[1])
+    pto_tile moved = in_whole_bytes(src);
+    pto_tensor expected = as_long_as(tensor_twin(gm), moved);
+    FOR_EACH_PLACE (moved.valid[0], moved.valid[1])
         tensor_put(expected, row, col,
                    combined_bits(tensor_get(expected, row, col), tile_get(src, row, col), gm.dtype,
                                  atomic));
