@@ -240,6 +240,11 @@ bool machine_step(struct machine *machine)
             close_timed_blocks(machine->launches->pdata[l]);
         watchdog_arm(&machine->watchdog, true);
         run_round(machine);
+        for (guint l = 0; l < machine->launches->len; l++) {
+            struct launch *launch = machine->launches->pdata[l];
+            if (launch->result.stopped)
+                timing_cut_short(launch->timed);
+        }
     }
     watchdog_arm(&machine->watchdog, false);
     return true;

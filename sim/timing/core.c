@@ -72,7 +72,7 @@ bool lane_start_transfer(struct timed_lane *lane)
     const struct entry *entry = &lane->streaming.entry;
     struct fifo *fifo = &core->program->pieces[lane->pipe][entry->pieces == PIECES_LOCATED];
     if (fifo_is_empty(fifo))
-        return false;
+        return core->block->launch->is_cut_short;
 
     struct transfer *transfer = &lane->transfer;
     const struct piece *pieces = (const struct piece *)fifo->first;

@@ -346,7 +346,7 @@ static void run_from(struct timed_lane *lane)
 bool core_feed(struct timed_core *core)
 {
     if (fifo_is_empty(&core->program->entries) && !core->program->has_ended)
-        return false;
+        return core->block->launch->is_cut_short;
     core->is_hungry = false;
     run_from(&core->lane[PIPE_S]);
     return true;

@@ -38,6 +38,11 @@ struct timed_launch *timing_open_launch(struct timing *timing, pto_kernel_kind k
     return launch;
 }
 
+void timing_cut_short(struct timed_launch *launch)
+{
+    launch->is_cut_short = true;
+}
+
 static void ask_for_dispatch(struct timing *timing)
 {
     if (!timing->will_dispatch)
@@ -101,7 +106,7 @@ static bool dispatch(struct timed_launch *launch)
         if (!place_is_free(timing, launch->kind, place))
             continue;
         if (!launch->waiting)
-            return false;
+            return launch->is_cut_short;
         start_block(launch, place);
     }
     return true;

@@ -145,6 +145,7 @@ struct timed_launch {
     struct timed_block *waiting, **waiting_end;
     GList link;
     bool is_ready; /* the cost of launching is paid */
+    bool is_cut_short;
     double start_cycle, first_block_cycle, end_cycle;
     struct line_table lines;
     struct core_profile *cores; /* by id */

@@ -54,6 +54,8 @@ enum timing_state timing_advance(struct timing *timing);
 /* Starts now. Blocks take free cores in order, those of earlier launches first. */
 struct timed_launch *timing_open_launch(struct timing *timing, pto_kernel_kind kind, int64_t blocks,
                                         struct callback done);
+/* Its blocks will issue no more, so the clock no longer waits for them. */
+void timing_cut_short(struct timed_launch *launch);
 /* After `done`, or at any time to abandon the launch: then `done` never runs, no signal is touched
  * again, and the profile covers what was timed so far. It closes the blocks that are still open. */
 struct profile *timing_close_launch(struct timed_launch *launch);

@@ -139,6 +139,7 @@ TEST(runs_without_values_or_without_an_end_have_reports_too)
     open_report(3, "--blocks=101");
     assert_shows("#summary", "Stopped");
     assert_shows("#problems", "error: bounds");
+    assert_shows("#left-out", "what was timed before the run stopped");
     assert_string_equal(browser_complaints(), "");
 }
 
