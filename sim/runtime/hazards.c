@@ -5,12 +5,16 @@
 
 #include <ptosim/sync.h>
 
+/* A matmul waits until the flag of its bytes is down, and a store until it is up. With
+ * PTO_PHASE_FINAL either then turns it over. */
+enum __attribute__((packed)) unit_flag { UNIT_FORGOTTEN, UNIT_DOWN, UNIT_UP };
+
 /* An earlier access that later ones may have to wait for. */
 struct hazard {
     struct region region;
     enum space space;
     uint8_t mode;
-    bool final; /* of a matmul: it hands the accumulator over */
+    enum unit_flag leaves;
     pto_pipe pipe;
     uint32_t position; /* on PIPE_S it counts the scalar accesses noted here */
 };
@@ -58,6 +62,7 @@ static void merge_oldest_pair(struct hazard_list *list)
             b->region =
                 region_span(start, MAX(region_end(&a->region), region_end(&b->region)) - start);
             b->mode &= a->mode;
+            b->leaves = UNIT_FORGOTTEN;
             remove_hazard(list, older);
             return;
         }
@@ -157,7 +162,7 @@ void pto_begin_auto_sync(const char *file, int line)
         return;
     core->auto_sync = g_new0(struct hazards, 1);
     /* What came before was not noted. */
-    if (core->has_issued)
+    if (core->records)
         queue_submit_plain(core, RECORD_BARRIER_ALL, PIPE_S, SYNC_IMPLIED);
     core_settle(core);
 }
@@ -173,20 +178,36 @@ static const struct hazard *counterpart(const struct hazard_list *list, pto_pipe
     return NULL;
 }
 
+static void require_unit_flag(struct core *core, const struct hazard_list *list,
+                              const struct access *access, enum unit_flag wanted)
+{
+    int i = list->count - 1;
+    while (i >= 0 && !regions_meet(&list->hazard[i].region, &access->region))
+        i--;
+    enum unit_flag flag = i < 0 ? UNIT_DOWN : list->hazard[i].leaves;
+    if (flag == wanted || flag == UNIT_FORGOTTEN)
+        return;
+    core_refuse(core, FAULT_DEADLOCK, "this waits on the unit flag, which %s",
+                wanted == UNIT_DOWN ? "is still up: after a matmul with PTO_PHASE_FINAL, a store "
+                                      "with PTO_PHASE_FINAL must come before the next matmul"
+                : i >= 0 && list->hazard[i].pipe != PIPE_M
+                    ? "an earlier store has lowered: all but the last store of a product need "
+                      "PTO_PHASE_PARTIAL"
+                    : "nothing raises: the last matmul into the accumulator needs PTO_PHASE_FINAL");
+}
+
 void unit_flag_wait(struct core *core, const struct op *op, pto_event done)
 {
     if (!core->unit_flags)
         core->unit_flags = g_new0(struct hazards, 1);
     struct hazards *hazards = core->unit_flags;
+    bool is_matmul = op->pipe == PIPE_M;
     for (const struct access *access = op->access; access < op->access + op->access_count;
          access++) {
         if (!(access->mode & ACCESS_UNIT_FLAG))
             continue;
+        require_unit_flag(core, &hazards->on_chip, access, is_matmul ? UNIT_DOWN : UNIT_UP);
         const struct hazard *other = counterpart(&hazards->on_chip, op->pipe, access);
-        if (op->pipe != PIPE_M && !(other && other->final))
-            core_refuse(core, FAULT_DEADLOCK,
-                        "this waits on the unit flag, which nothing raises: the last matmul into "
-                        "the accumulator needs PTO_PHASE_FINAL");
         if (other && other->position > hazards->waited[op->pipe][other->pipe]) {
             hazards->waited[op->pipe][other->pipe] = other->position;
             queue_submit_event_wait(
@@ -195,7 +216,8 @@ void unit_flag_wait(struct core *core, const struct op *op, pto_event done)
                 SYNC_UNIT_FLAG);
         }
         struct hazard hazard = hazard_of(access, op->pipe, done.position);
-        hazard.final = op_has(op, GROUP_PHASE, PTO_OPTION_PHASE_FINAL);
+        hazard.leaves =
+            is_matmul == op_has(op, GROUP_PHASE, PTO_OPTION_PHASE_FINAL) ? UNIT_UP : UNIT_DOWN;
         add_hazard(hazards, &hazard);
     }
 }

@@ -127,6 +127,7 @@ void machine_launch(struct machine *machine, const struct launch_request *reques
     launch->kind = request->kernel->kind;
     launch->seats = device_seats(device, launch->kind);
     launch->blocks = g_ptr_array_new();
+    launch->letters = g_ptr_array_new_with_free_func(g_free);
     g_mutex_init(&launch->lock);
     launch->timed = timing_open_launch(machine->timing, launch->kind, request->blocks,
                                        (struct callback){note_timed_to_the_end, launch});
@@ -154,7 +155,7 @@ static struct launch_result close_launch(struct launch *launch)
     struct launch_result result = launch->result;
     g_ptr_array_unref(launch->blocks);
     g_clear_pointer(&launch->meetings, g_hash_table_unref);
-    g_queue_clear_full(&launch->letters, g_free);
+    g_ptr_array_unref(launch->letters);
     signal_pool_clear(&launch->signals);
     g_mutex_clear(&launch->lock);
     g_free(launch);

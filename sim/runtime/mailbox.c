@@ -10,14 +10,22 @@ enum {
 };
 
 struct letter {
-    struct region region;
-    bool atomic;
+    struct access write;
     struct signal *signal;
+    uint8_t left[]; /* the bytes after the write, run by run */
 };
 
 struct dirty_line {
-    struct region written;
+    struct access written;
     const struct site *site;
+};
+
+/* What a core last heard of one word. */
+struct answer {
+    uint64_t bits;
+    uint64_t letter;       /* the number of the one that it came from */
+    uint64_t first_unread; /* the core has waited for the word's letters before this one */
+    bool is_stale, is_repeat;
 };
 
 struct post {
@@ -28,7 +36,8 @@ struct post {
     struct access word;
     pto_dtype dtype;
     uint64_t bits;
-    GHashTable *seen; /* the bits that each polled address last gave */
+    uint64_t records_at_answer; /* the core's count */
+    GHashTable *answers;        /* by address */
 };
 
 static struct post *post_of(struct core *core)
@@ -40,7 +49,7 @@ static struct post *post_of(struct core *core)
 
 void post_destroy(struct post *post)
 {
-    g_clear_pointer(&post->seen, g_hash_table_unref);
+    g_clear_pointer(&post->answers, g_hash_table_unref);
     g_free(post);
 }
 
@@ -51,12 +60,13 @@ bool mailbox_takes(const struct access *access, pto_dtype dtype)
 }
 
 static void send_letter(struct core *core, pto_pipe pipe, const struct site *site,
-                        const struct region *region, bool atomic)
+                        const struct access *write)
 {
     struct launch *launch = core->block->launch;
-    struct letter *letter = g_new(struct letter, 1);
+    struct letter *letter = g_malloc(sizeof *letter + region_bytes(&write->region));
+    letter->write = *write;
     g_mutex_lock(&launch->lock);
-    *letter = (struct letter){*region, atomic, signal_new(&launch->signals, 1, true)};
+    letter->signal = signal_new(&launch->signals, 1, true);
     g_mutex_unlock(&launch->lock);
     letter->signal->holders += RECORD_HOLDS;
     queue_submit(core, &(struct task){.record = {.kind = RECORD_SET,
@@ -71,8 +81,7 @@ void mailbox_note_store(struct core *core, const struct op *op)
 {
     for (const struct access *access = op->access; access < op->access + op->access_count; access++)
         if (mailbox_takes(access, op->view[access->view].dtype))
-            send_letter(core, op->pipe, core->last_site, &access->region,
-                        access->mode & ACCESS_ATOMIC);
+            send_letter(core, op->pipe, core->last_site, access);
 }
 
 static void write_back(struct core *core, int index)
@@ -82,7 +91,7 @@ static void write_back(struct core *core, int index)
     post->dirty_count--;
     memmove(&post->dirty[index], &post->dirty[index + 1],
             (size_t)(post->dirty_count - index) * sizeof line);
-    send_letter(core, PIPE_S, line.site, &line.written, false);
+    send_letter(core, PIPE_S, line.site, &line.written);
 }
 
 static struct region whole_line(const struct core *core, uint64_t address)
@@ -96,7 +105,7 @@ void mailbox_note_scalar_write(struct core *core, const struct access *access)
     struct post *post = post_of(core);
     struct region line = whole_line(core, access->region.start);
     for (int i = post->dirty_count - 1; i >= 0; i--) {
-        struct region *written = &post->dirty[i].written;
+        struct region *written = &post->dirty[i].written.region;
         if (written->start - line.start >= line.run_bytes)
             continue;
         uint64_t start = MIN(written->start, access->region.start);
@@ -106,13 +115,13 @@ void mailbox_note_scalar_write(struct core *core, const struct access *access)
     }
     if (post->dirty_count == DIRTY_LINES)
         write_back(core, 0);
-    post->dirty[post->dirty_count++] = (struct dirty_line){access->region, core->last_site};
+    post->dirty[post->dirty_count++] = (struct dirty_line){*access, core->last_site};
 }
 
 void mailbox_flush(struct core *core, const struct region *region)
 {
     for (int i = core->post ? core->post->dirty_count - 1 : -1; i >= 0; i--) {
-        struct region line = whole_line(core, core->post->dirty[i].written.start);
+        struct region line = whole_line(core, core->post->dirty[i].written.region.start);
         if (!region || regions_meet(&line, region))
             write_back(core, i);
     }
@@ -121,8 +130,8 @@ void mailbox_flush(struct core *core, const struct region *region)
 uint64_t mailbox_poll(struct core *core, const struct access *word, pto_dtype dtype)
 {
     struct post *post = post_of(core);
-    if (!post->seen)
-        post->seen = g_hash_table_new(NULL, NULL);
+    if (!post->answers)
+        post->answers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     post->word = *word;
     post->dtype = dtype;
     post->polling = true;
@@ -138,7 +147,7 @@ bool mailbox_is_polling(const struct core *core)
 static const struct site *unflushed_by(const struct core *writer, const struct region *word)
 {
     for (int i = 0; writer->post && i < writer->post->dirty_count; i++)
-        if (regions_meet(&writer->post->dirty[i].written, word))
+        if (regions_meet(&writer->post->dirty[i].written.region, word))
             return writer->post->dirty[i].site;
     return NULL;
 }
@@ -158,23 +167,74 @@ const struct site *mailbox_unflushed_write(const struct core *core)
     return NULL;
 }
 
+void mailbox_post(struct block *block, struct letter *letter)
+{
+    const struct region *region = &letter->write.region;
+    for (uint64_t run = 0; run < region->runs; run++)
+        memcpy(letter->left + run * region->run_bytes,
+               allocation_data(letter->write.allocation, region->start + run * region->pitch),
+               region->run_bytes);
+    g_queue_push_tail(&block->outbox, letter);
+}
+
+void mailbox_catch_up(struct block *block)
+{
+    block->horizon = block->launch->letters_posted + block->outbox.length;
+}
+
+static struct letter *letter_at(const struct launch *launch, uint64_t number)
+{
+    return launch->letters->pdata[number % KEPT_LETTERS];
+}
+
+static uint64_t first_kept(const struct launch *launch)
+{
+    return launch->letters_posted - launch->letters->len;
+}
+
 void mailbox_collect(struct block *block)
 {
-    GQueue *letters = &block->launch->letters;
-    while (!g_queue_is_empty(&block->outbox))
-        g_queue_push_tail_link(letters, g_queue_pop_head_link(&block->outbox));
-    while (letters->length > KEPT_LETTERS) {
-        g_autofree struct letter *oldest = g_queue_pop_head(letters);
+    struct launch *launch = block->launch;
+    for (struct letter *letter; (letter = g_queue_pop_head(&block->outbox));) {
+        uint64_t number = launch->letters_posted++;
+        block->horizon = MAX(block->horizon, number);
+        if (number < KEPT_LETTERS) {
+            g_ptr_array_add(launch->letters, letter);
+            continue;
+        }
+        g_autofree struct letter *oldest = letter_at(launch, number);
         signal_release(oldest->signal);
+        launch->letters->pdata[number % KEPT_LETTERS] = letter;
     }
 }
 
-/* The value comes from the last plain write and all atomic ones since. */
-static void wait_for_writers(struct core *core)
+/* The first letter from a number on that wrote the polled word, or the number of none yet. */
+static uint64_t next_letter(const struct core *core, uint64_t from)
 {
-    for (const GList *link = core->block->launch->letters.tail; link; link = link->prev) {
-        const struct letter *letter = link->data;
-        if (!regions_meet(&letter->region, &core->post->word.region))
+    const struct launch *launch = core->block->launch;
+    for (uint64_t number = MAX(from, first_kept(launch)); number < launch->letters_posted; number++)
+        if (regions_meet(&letter_at(launch, number)->write.region, &core->post->word.region))
+            return number;
+    return launch->letters_posted;
+}
+
+/* Where a letter has the polled word, or NULL if it wrote only a part. */
+static const uint8_t *word_in(const struct letter *letter, const struct region *word)
+{
+    const struct region *region = &letter->write.region;
+    uint64_t distance = word->start - region->start;
+    return region_covers(region, word) ? letter->left + distance % region->pitch +
+                                             distance / region->pitch * region->run_bytes
+                                       : NULL;
+}
+
+/* The value comes from the last plain write and all atomic ones since. */
+static void wait_for_writers(struct core *core, uint64_t first, uint64_t end)
+{
+    const struct launch *launch = core->block->launch;
+    for (uint64_t number = end; number-- > MAX(first, first_kept(launch));) {
+        const struct letter *letter = letter_at(launch, number);
+        if (!regions_meet(&letter->write.region, &core->post->word.region))
             continue;
         letter->signal->holders += RECORD_HOLDS;
         queue_submit(core, &(struct task){.record = {.kind = RECORD_WAIT,
@@ -183,32 +243,69 @@ static void wait_for_writers(struct core *core)
                                                      .origin = SYNC_MAILBOX,
                                                      .signal = letter->signal},
                                           .serial = true});
-        if (!letter->atomic)
+        if (!(letter->write.mode & ACCESS_ATOMIC))
             return;
     }
 }
 
-/* A poll that learns nothing leaves no record: its time is the wait of the poll that does. */
+/* The oldest value that the word can have for this core, from the block's horizon on. A core that
+ * has done some work since its last poll may be asking for another value, and hears the same once
+ * more. Otherwise it hears the next, so that a loop gets on. */
+static struct answer next_answer(const struct core *core, const struct answer *last, bool spins,
+                                 uint64_t bits_in_memory)
+{
+    const struct launch *launch = core->block->launch;
+    uint64_t from = core->block->horizon, end = launch->letters_posted;
+    if (last)
+        from = MAX(from,
+                   last->is_stale ? last->letter + (spins || last->is_repeat) : last->first_unread);
+    struct answer answer = {bits_in_memory, next_letter(core, from), end};
+    answer.is_repeat = last && last->letter == answer.letter;
+    for (uint64_t next; (next = next_letter(core, answer.letter + 1)) < end; answer.letter = next) {
+        const uint8_t *word = word_in(letter_at(launch, answer.letter), &core->post->word.region);
+        if (word)
+            return (struct answer){element_load(word, core->post->dtype, 0), answer.letter,
+                                   answer.letter + 1, true, answer.is_repeat};
+    }
+    return answer;
+}
+
+/* A poll that learns nothing leaves no record: its time is the wait of the poll that does. Nor do
+ * the stale values that a loop spins through take time, since the chip would skip them. */
 void mailbox_answer(struct core *core)
 {
     struct post *post = core->post;
+    struct block *block = core->block;
     const struct access *word = &post->word;
-    void *address = (void *)(uintptr_t)word->region.start, *last_bits = NULL;
+    void *address = (void *)(uintptr_t)word->region.start;
+    const struct answer *last = g_hash_table_lookup(post->answers, address);
     post->bits =
         element_load(allocation_data(word->allocation, word->region.start), post->dtype, 0);
-    bool is_news = !g_hash_table_lookup_extended(post->seen, address, NULL, &last_bits) ||
-                   (uintptr_t)last_bits != post->bits;
-    if (is_news && mailbox_unflushed_write(core))
+    if (last && !last->is_stale && last->bits == post->bits) {
+        post->polling = false;
+        return;
+    }
+    bool spins = last && post->records_at_answer == core->records;
+    struct answer answer = next_answer(core, last, spins, post->bits);
+    if (!answer.is_stale && mailbox_unflushed_write(core))
         return;
 
+    if (answer.letter < block->launch->letters_posted)
+        block->horizon = answer.letter;
+    if (last && last->bits == answer.bits) {
+        answer.first_unread = last->first_unread;
+    } else {
+        wait_for_writers(core, last ? last->first_unread : 0, answer.first_unread);
+        if (!spins || !answer.is_stale)
+            queue_submit(core, &(struct task){.record = {.kind = RECORD_POLL,
+                                                         .lane = core_lane(core, PIPE_S),
+                                                         .site = core->last_site,
+                                                         .accesses = word,
+                                                         .access_count = 1}});
+    }
+    g_hash_table_insert(post->answers, address, g_memdup2(&answer, sizeof answer));
+    post->bits = answer.bits;
+    post->records_at_answer = core->records;
     post->polling = false;
-    if (!is_news)
-        return;
-    g_hash_table_insert(post->seen, address, (void *)(uintptr_t)post->bits);
-    wait_for_writers(core);
-    queue_submit(core, &(struct task){.record = {.kind = RECORD_POLL,
-                                                 .lane = core_lane(core, PIPE_S),
-                                                 .site = core->last_site,
-                                                 .accesses = word,
-                                                 .access_count = 1}});
+    block->progressed = true;
 }

@@ -50,7 +50,9 @@ static void finish_sync(struct core *core, const struct task *task)
     if (task->channel && record->origin == SYNC_CROSS_FLAG)
         cross_note_run(core, task);
     if (task->letter)
-        g_queue_push_tail(&core->block->outbox, task->letter);
+        mailbox_post(core->block, task->letter);
+    if (task->serial && record->origin != SYNC_MAILBOX)
+        mailbox_catch_up(core->block);
     signal_release(record->signal);
 }
 
@@ -100,7 +102,8 @@ void queue_submit(struct core *core, const struct task *task)
 {
     struct block *block = core->block;
     const struct record *record = &task->record;
-    block->progressed = core->has_issued = true;
+    block->progressed = true;
+    core->records++;
     core->budget--;
     unsigned skipping = watch_record(core, WATCH_ISSUED, record);
     timing_issue(block->timed, record);

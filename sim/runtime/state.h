@@ -60,7 +60,8 @@ struct launch {
     GMutex lock; /* for `signals` and `meetings` in the parallel phase */
     struct signal_pool signals;
     GHashTable *meetings;
-    GQueue letters; /* see mailbox.h */
+    GPtrArray *letters; /* a ring of the latest; see mailbox.h */
+    uint64_t letters_posted;
 };
 
 struct lane {
@@ -77,9 +78,9 @@ struct core {
     int index;
     enum core_state state;
     struct fiber *fiber;
-    int budget;     /* records that it may still issue in this round */
-    bool gives_way; /* it has just met a wait for another core */
-    bool has_issued;
+    int budget;       /* records that it may still issue in this round */
+    bool gives_way;   /* it has just met a wait for another core */
+    uint64_t records; /* that it has issued */
     const struct site *last_site;
     /* Set by a signal handler that ended it. */
     int fatal_signal;
@@ -112,6 +113,7 @@ struct block {
     struct channel *cross_flags;
     GArray *cross_arrivals; /* see cross.c */
     GQueue outbox;          /* letters that the launch has yet to take */
+    uint64_t horizon;       /* see mailbox.h */
 
     bool progressed; /* in this round */
     bool ended, counted;

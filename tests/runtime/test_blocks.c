@@ -148,7 +148,8 @@ TEST(a_poll_makes_progress_and_orders_what_came_before_the_write)
 }
 
 /* Block 0 gathers the others' rows once a counter says that all are there. */
-PTO_KERNEL(count_in, PTO_VECTOR, (pto_tensor, out), (pto_tensor, rows), (pto_tensor, counter))
+PTO_KERNEL(count_in, PTO_VECTOR, (pto_tensor, out), (pto_tensor, rows), (pto_tensor, counter),
+           (int, too_few))
 {
     pto_tile row = PTO_TILE(PTO_VEC, PTO_F32, 1, 8), one = PTO_TILE(PTO_VEC, PTO_I32, 1, 8);
     pto_tile all = PTO_TILE(PTO_VEC, PTO_F32, get_block_num(), 8);
@@ -158,7 +159,7 @@ PTO_KERNEL(count_in, PTO_VECTOR, (pto_tensor, out), (pto_tensor, rows), (pto_ten
     TSTORE(counter, one, PTO_ATOMIC_ADD, stored);
     if (get_block_idx() != 0)
         return;
-    while (pto_poll(counter, 0, 0) < get_block_num())
+    while (pto_poll(counter, 0, 0) < get_block_num() - too_few)
         continue;
     TSTORE(out, all, TLOAD(all, rows));
 }
@@ -169,9 +170,62 @@ TEST(a_poll_of_a_counter_follows_every_block_that_added_to_it)
     start_machine("a2a3");
     pto_tensor out = new_tensor(PTO_F32, BLOCKS, 8);
     assert_clean(RUN_KERNEL(count_in, BLOCKS, out, new_tensor(PTO_F32, BLOCKS, 8),
-                            new_tensor(PTO_I32, 1, 8)));
+                            new_tensor(PTO_I32, 1, 8), 0));
     for (int i = 0; i < BLOCKS * 8; i++)
         assert_int_equal(((float *)tensor_data(out))[i], i / 8);
+    assert_reports(RUN_KERNEL(count_in, 2, new_tensor(PTO_F32, 2, 8), new_tensor(PTO_F32, 2, 8),
+                              new_tensor(PTO_I32, 1, 8), 1),
+                   FAULT_RACE, "TLOAD");
+}
+
+/* Block 0 writes rows and counts them, with nothing to hold it back. Block 1 reads each. */
+PTO_KERNEL(follow, PTO_VECTOR, (pto_tensor, rows), (pto_tensor, count), (int, too_few))
+{
+    pto_tile row = PTO_TILE(PTO_VEC, PTO_F32, 1, 8);
+    for (int64_t i = 0; i < pto_rows(rows); i++) {
+        if (get_block_idx() == 0) {
+            TSYNC(TSTORE(pto_window(rows, i, 0, 1, 8), row, TEXPANDS(row, i)));
+            pto_set(count, 0, 0, i + 1);
+            pto_flush(count);
+            continue;
+        }
+        while (pto_poll(count, 0, 0) < i + 1 - too_few)
+            continue;
+        TSYNC(TLOAD(row, pto_window(rows, i, 0, 1, 8)));
+    }
+}
+
+TEST(a_writer_that_is_ahead_hides_no_race_from_a_poll)
+{
+    start_machine("a2a3");
+    pto_tensor rows = new_tensor(PTO_F32, 8, 8);
+    assert_clean(RUN_KERNEL(follow, 2, rows, new_tensor(PTO_I32, 1, 16), 0));
+    assert_reports(RUN_KERNEL(follow, 2, rows, new_tensor(PTO_I32, 1, 16), 1), FAULT_RACE, "TLOAD");
+}
+
+/* Block 0 counts to 5 in word 0. Block 1 polls that just once, after a meeting or after word 16. */
+PTO_KERNEL(poll_once, PTO_VECTOR, (pto_tensor, words), (bool, meets))
+{
+    for (int i = 1; get_block_idx() == 0 && i <= 6; i++) {
+        pto_set(words, 0, i <= 5 ? 0 : 16, i);
+        pto_flush(words);
+    }
+    if (meets)
+        SYNCALL();
+    while (!meets && !pto_poll(words, 0, 16))
+        continue;
+    pto_set(words, 0, 32 + 16 * get_block_idx(), pto_poll(words, 0, 0));
+}
+
+TEST(a_poll_gives_no_value_older_than_one_that_is_ordered_before_it)
+{
+    start_machine("a2a3");
+    for (int meets = 0; meets <= 1; meets++) {
+        pto_tensor words = new_tensor(PTO_I32, 1, 64);
+        assert_clean(RUN_KERNEL(poll_once, 2, words, meets));
+        assert_int_equal(((int32_t *)tensor_data(words))[32], 5);
+        assert_int_equal(((int32_t *)tensor_data(words))[48], 5);
+    }
 }
 
 PTO_KERNEL(plain_spin, PTO_VECTOR, (pto_tensor, flag))

@@ -303,7 +303,7 @@ TEST(an_unsplit_push_quantises_for_the_vector_cores_that_take_part)
 }
 
 PTO_KERNEL(unit_flag, PTO_CUBE, (pto_tensor, out), (pto_tensor, x), (pto_option, multiply),
-           (pto_option, store))
+           (pto_option, store), (int, stores))
 {
     pto_tile l1 = PTO_TILE(PTO_MAT, PTO_F32, 16, 16), square = PTO_TILE(PTO_ACC, PTO_F32, 16, 16);
     pto_tile left = PTO_TILE(PTO_LEFT, PTO_F32, 16, 16);
@@ -313,7 +313,8 @@ PTO_KERNEL(unit_flag, PTO_CUBE, (pto_tensor, out), (pto_tensor, x), (pto_option,
     for (int64_t i = 0; i < 3; i++) {
         pipe_barrier(PIPE_M);
         TMATMUL(square, left, right, multiply, moved);
-        TSTORE(pto_window(out, i * 16, 0, 16, 16), square, store);
+        for (int j = 0; j < stores; j++)
+            TSTORE(pto_window(out, i * 16, 0, 16, 16), square, store);
     }
 }
 
@@ -321,11 +322,17 @@ TEST(the_unit_flag_orders_a_matmul_and_its_store)
 {
     ON_BOTH_DEVICES (device) {
         pto_tensor x = new_tensor(PTO_F32, 16, 16), out = new_tensor(PTO_F32, 48, 16);
-        assert_clean(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_FINAL, PTO_PHASE_FINAL));
-        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_NONE, PTO_PHASE_NONE), FAULT_RACE,
-                       "TSTORE");
-        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_PARTIAL, PTO_PHASE_FINAL),
-                       FAULT_DEADLOCK, "PTO_PHASE_FINAL");
+        assert_clean(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_FINAL, PTO_PHASE_FINAL, 1));
+        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_NONE, PTO_PHASE_NONE, 1),
+                       FAULT_RACE, "TSTORE");
+        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_PARTIAL, PTO_PHASE_FINAL, 1),
+                       FAULT_DEADLOCK, "nothing raises");
+        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_FINAL, PTO_PHASE_FINAL, 2),
+                       FAULT_DEADLOCK, "an earlier store has lowered");
+        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_FINAL, PTO_PHASE_FINAL, 0),
+                       FAULT_DEADLOCK, "is still up");
+        assert_reports(RUN_KERNEL(unit_flag, 1, out, x, PTO_PHASE_FINAL, PTO_PHASE_PARTIAL, 1),
+                       FAULT_DEADLOCK, "is still up");
     }
 }
 
