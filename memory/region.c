@@ -81,3 +81,25 @@ bool region_covers(const struct region *outer, const struct region *inner)
         return (inner->start - outer->start) % outer->pitch + inner->run_bytes <= outer->run_bytes;
     return regions_overlap(outer, inner).bytes == region_bytes(inner);
 }
+
+struct region region_around(const struct region *a, const struct region *b,
+                            const struct region *room)
+{
+    const struct region *early = a->start <= b->start ? a : b, *late = early == a ? b : a;
+    uint64_t end = MAX(region_end(a), region_end(b)), pitch = a->runs > 1 ? a->pitch : b->pitch;
+    struct region span = region_span(early->start, end - early->start);
+    if (MAX(a->runs, b->runs) == 1 || (b->runs > 1 && b->pitch != pitch))
+        return span;
+
+    /* The later one lies to the right, or to the left and a row further down. */
+    uint64_t row = (late->start - early->start) / pitch,
+             right = (late->start - early->start) % pitch;
+    uint64_t left = pitch - right, width_right = MAX(early->run_bytes, right + late->run_bytes);
+    uint64_t width_left = MAX(left + early->run_bytes, late->run_bytes);
+    struct region window =
+        width_right <= width_left
+            ? region_make(early->start, width_right, MAX(early->runs, row + late->runs), pitch)
+            : region_make(early->start - left, width_left, MAX(early->runs, row + 1 + late->runs),
+                          pitch);
+    return window.runs > 1 && window.start < end && region_covers(room, &window) ? window : span;
+}

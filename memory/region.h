@@ -62,4 +62,8 @@ bool regions_meet(const struct region *a, const struct region *b);
 struct overlap regions_overlap(const struct region *a, const struct region *b);
 bool region_covers(const struct region *outer, const struct region *inner);
 
+/* Holds both: a window of their matrix if one fits in `room`, or else their span. */
+struct region region_around(const struct region *a, const struct region *b,
+                            const struct region *room);
+
 #endif

@@ -4,10 +4,16 @@
 
 #include <inttypes.h>
 
-/* One stream's uses of one allocation, oldest first. An allocation's ledger is an array of them. */
+/* Oldest first. They join the index only when a search has many to look at. */
+struct uses {
+    GQueue queue;
+    struct region_index index;
+};
+
+/* One stream's uses of one allocation. An allocation's ledger is an array of them. */
 struct shelf {
     int slot;
-    GQueue reads, writes;
+    struct uses reads, writes;
 };
 
 /* ---- What a task uses ---- */
@@ -24,19 +30,18 @@ void task_use(struct task *task, struct allocation *allocation, struct region re
 static void widen_use(const struct touch *touch, void *context)
 {
     struct task *task = context;
-    uint64_t start = touch->region.start, end = region_end(&touch->region);
+    uint64_t start = touch->region.start;
     for (guint i = task_use_count(task); i-- > 0;) {
         struct use *use = task_use_at(task, i);
-        struct region *bounds = &use->touch.region;
         if (start - use->allocation->address < use->allocation->bytes &&
             touch_writes(&use->touch) == touch_writes(touch)) {
-            start = MIN(start, bounds->start);
-            *bounds = region_span(start, MAX(end, region_end(bounds)) - start);
+            struct region room = region_span(use->allocation->address, use->allocation->bytes);
+            use->touch.region = region_around(&use->touch.region, &touch->region, &room);
             return;
         }
     }
-    struct allocation *allocation = global_at(machine_memory(host.machine), start);
-    task_use(task, allocation, region_span(start, end - start), touch_writes(touch));
+    task_use(task, global_at(machine_memory(host.machine), start), touch->region,
+             touch_writes(touch));
 }
 
 void task_use_footprint(struct task *task, struct footprint *footprint)
@@ -118,25 +123,47 @@ static bool find_clash(struct use *a, struct use *b)
            footprint_clashes_with(launch->task->footprint, &copy->touch, &launch->touch);
 }
 
-/* Whatever is before an ordered task on its stream is ordered too, so the search ends there. */
-static bool check_against(const struct use *use, const GQueue *others)
+/* Returns false if the two clash, which it reports. */
+static bool is_harmless(const struct use *candidate, const struct use *use)
 {
-    const struct region *region = &use->touch.region;
-    for (const GList *link = others->tail; link; link = link->prev) {
-        const struct use *candidate = link->data;
-        if (candidate->highest < region->start || candidate->lowest >= region_end(region) ||
-            task_happens_before(candidate->task, use->task))
-            return false;
-        if (!regions_meet(region, &candidate->touch.region))
-            continue;
-        struct use mine = *use, other = *candidate;
-        if (find_clash(&mine, &other)) {
-            bool mine_is_later = mine.task->serial > other.task->serial;
-            report_clash(mine_is_later ? &other : &mine, mine_is_later ? &mine : &other);
-            return true;
-        }
-    }
+    if (!regions_meet(&use->touch.region, &candidate->touch.region) ||
+        task_happens_before(candidate->task, use->task))
+        return true;
+    struct use mine = *use, other = *candidate;
+    if (!find_clash(&mine, &other))
+        return true;
+    bool mine_is_later = mine.task->serial > other.task->serial;
+    report_clash(mine_is_later ? &other : &mine, mine_is_later ? &mine : &other);
     return false;
+}
+
+static bool is_harmless_node(struct region_node *node, void *use)
+{
+    return is_harmless((struct use *)((char *)node - offsetof(struct use, node)), use);
+}
+
+static bool is_indexed(const struct use *use)
+{
+    return !region_is_empty(&use->node.region);
+}
+
+/* Whatever is before an ordered task on its stream is ordered too, so the search ends there. */
+static bool check_against(const struct use *use, struct uses *others)
+{
+    enum { MOST_SCANNED = 8 };
+    const GList *link = others->queue.tail;
+    for (int i = 0; i < MOST_SCANNED; i++, link = link->prev) {
+        if (!link || task_happens_before(((struct use *)link->data)->task, use->task))
+            return false;
+        if (!is_harmless(link->data, use))
+            return true;
+    }
+    for (link = others->queue.tail; link && !is_indexed(link->data); link = link->prev) {
+        struct use *other = link->data;
+        other->node.region = other->touch.region;
+        region_index_add(&others->index, &other->node);
+    }
+    return !region_index_search(&others->index, &use->touch.region, is_harmless_node, (void *)use);
 }
 
 /* ---- Ledgers ---- */
@@ -145,7 +172,8 @@ static void clear_shelf(void *data)
 {
     struct shelf *shelf = data;
     struct use *use;
-    while ((use = g_queue_pop_head(&shelf->reads)) || (use = g_queue_pop_head(&shelf->writes)))
+    while ((use = g_queue_pop_head(&shelf->reads.queue)) ||
+           (use = g_queue_pop_head(&shelf->writes.queue)))
         use->allocation = NULL;
 }
 
@@ -162,7 +190,7 @@ static GArray *ledger_of(const struct allocation *allocation)
     return ledger;
 }
 
-static GQueue *queue_for(const struct use *use)
+static struct uses *uses_like(const struct use *use)
 {
     GArray *ledger = ledger_of(use->allocation);
     guint i = 0;
@@ -180,7 +208,7 @@ static void check_use(const struct use *use)
         report_free(use);
     GArray *ledger = ledger_of(use->allocation);
     for (guint i = 0; i < ledger->len; i++) {
-        const struct shelf *shelf = &g_array_index(ledger, struct shelf, i);
+        struct shelf *shelf = &g_array_index(ledger, struct shelf, i);
         if (!check_against(use, &shelf->writes) && touch_writes(&use->touch))
             check_against(use, &shelf->reads);
     }
@@ -191,19 +219,20 @@ void history_add(struct task *task)
     for (guint i = 0; i < task_use_count(task); i++) {
         struct use *use = task_use_at(task, i);
         check_use(use);
-        GQueue *queue = queue_for(use);
-        const struct use *older = g_queue_peek_tail(queue);
-        use->lowest = MIN(use->touch.region.start, older ? older->lowest : UINT64_MAX);
-        use->highest = MAX(region_end(&use->touch.region) - 1, older ? older->highest : 0);
-        g_queue_push_tail(queue, use);
+        g_queue_push_tail(&uses_like(use)->queue, use);
     }
 }
 
 void history_remove(struct task *task)
 {
-    for (guint i = 0; i < task_use_count(task); i++)
-        if (task_use_at(task, i)->allocation)
-            g_queue_pop_head(queue_for(task_use_at(task, i)));
+    for (guint i = 0; i < task_use_count(task); i++) {
+        if (!task_use_at(task, i)->allocation)
+            continue;
+        struct uses *uses = uses_like(task_use_at(task, i));
+        struct use *oldest = g_queue_pop_head(&uses->queue);
+        if (is_indexed(oldest))
+            region_index_remove(&uses->index, &oldest->node);
+    }
     g_clear_pointer(&task->footprint, footprint_destroy);
 }
 
@@ -221,8 +250,8 @@ void history_check_free(const struct allocation *allocation)
     GArray *ledger = ledger_of(allocation);
     for (guint i = 0; i < ledger->len; i++) {
         const struct shelf *shelf = &g_array_index(ledger, struct shelf, i);
-        if (!report_if_unretired(&shelf->writes))
-            report_if_unretired(&shelf->reads);
+        if (!report_if_unretired(&shelf->writes.queue))
+            report_if_unretired(&shelf->reads.queue);
     }
 }
 

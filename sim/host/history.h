@@ -3,15 +3,14 @@
 #ifndef SIM_HOST_HISTORY_H
 #define SIM_HOST_HISTORY_H
 
+#include "memory/region_index.h"
 #include "sim/host/task.h"
 
 struct use {
     struct task *task;
     struct allocation *allocation; /* NULL once its bytes are gone */
     struct touch touch;
-    /* The bounds of this use and the older ones of its kind on its stream. Streams that work
-     * through an allocation chunk by chunk then pass each other's in a step or two. */
-    uint64_t lowest, highest;
+    struct region_node node; /* its region is empty until it is indexed */
 };
 
 void task_use(struct task *task, struct allocation *allocation, struct region region, bool writes);

@@ -39,7 +39,7 @@ struct task {
 
     /* What it touched, for sim/host/history.h. It sets them before it finishes. */
     GArray *uses;                /* of struct use, or NULL */
-    struct footprint *footprint; /* a launch's; then `uses` only has bounds */
+    struct footprint *footprint; /* a launch's; then `uses` only has regions around it */
     uint64_t compared_with;
 };
 

@@ -71,6 +71,28 @@ TEST(a_set_of_an_input_needs_a_synchronise)
     assert_only_error("host", "aclrtMemset: writes bytes 0 to 3");
 }
 
+TEST(a_race_is_found_among_many_tasks_in_columns_of_their_own)
+{
+    enum { COLUMNS = ROW / 8 };
+    for (int clash = -1; clash < COLUMNS; clash += 7) {
+        start_runtime_for_races();
+        aclrtStream first = new_stream(), second = new_stream();
+        pto_tensor matrix = rows_of(new_device_memory(4 * ROW_BYTES), 4);
+        for (int i = 0; i < COLUMNS; i++)
+            assert_ok(launch_fill(first, pto_window(matrix, 0, 8 * i, 4, 4), 1));
+        for (int i = 0; i < 2 * COLUMNS; i++)
+            assert_ok(launch_fill(
+                second,
+                pto_window(matrix, 0,
+                           i % COLUMNS * 8 + (i - COLUMNS == clash && clash >= 0 ? 3 : 4), 4, 4),
+                2));
+        if (clash < 0)
+            assert_right();
+        else
+            assert_only_error("race", "nothing orders it");
+    }
+}
+
 TEST(freeing_what_queued_work_uses)
 {
     for (int late = 0; late < 2; late++) {

@@ -36,5 +36,19 @@ TEST(regions_meet_overlap_and_cover_as_their_bytes_do)
         assert_int_equal(region_covers(&a, &b), both.bytes == b_bytes);
         assert_int_equal(region_bytes(&b), b_bytes);
         assert_int_equal(region_end(&b), b_end);
+        if (region_is_empty(&a) || region_is_empty(&b))
+            continue;
+        struct region room = region_span(0, MAX(region_end(&a), b_end));
+        struct region around = region_around(&a, &b, &room);
+        assert_true(region_covers(&around, &a) && region_covers(&around, &b));
+        assert_true(region_covers(&room, &around));
     }
+}
+
+TEST(windows_of_one_matrix_have_a_window_around_them)
+{
+    struct region room = region_span(1000, 1000), upper = region_make(1030, 10, 2, 100);
+    struct region lower = region_make(1420, 5, 3, 100), both = region_make(1020, 20, 7, 100);
+    struct region around = region_around(&upper, &lower, &room);
+    assert_true(region_equal(&around, &both));
 }
