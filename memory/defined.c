@@ -1,118 +1,132 @@
-/* A flag for the whole allocation, a state for each page, and a bit for each byte of a page that is
- * partly defined. Large writes never touch the bits, so those cost no host memory. */
+/* A flag for the whole allocation, two bits for each line of 64 bytes, and a bit for each byte of a
+ * line that is partly defined. Whole lines never touch those, so they cost no host memory. */
 #include "memory/defined.h"
 
 #include <glib.h>
 
-enum { PAGE_BYTES = 4096, WORD_BYTES = 64, PAGE_WORDS = PAGE_BYTES / WORD_BYTES };
-enum page_state { PAGE_UNDEFINED, PAGE_DEFINED, PAGE_MIXED };
+enum { WORD_BITS = 64, LINE_BYTES = WORD_BITS };
+
+/* A bit for each of 64 lines: all of it is defined; some of it is. */
+struct lines {
+    uint64_t full, begun;
+};
 
 struct notes {
     uint8_t *whole;
-    uint8_t *page;
-    uint64_t *word;
+    struct lines *lines;
+    uint64_t *bytes; /* a word for each line, which counts if it is begun and not full */
 };
 
-static uint64_t page_count(const struct allocation *allocation)
+static uint64_t line_words(const struct allocation *allocation)
 {
-    return allocation->bytes / PAGE_BYTES + 1;
-}
-
-static uint64_t flag_bytes(const struct allocation *allocation)
-{
-    return (page_count(allocation) / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+    return allocation->bytes / LINE_BYTES / WORD_BITS + 1;
 }
 
 static struct notes notes_of(const struct allocation *allocation)
 {
-    uint8_t *bytes = allocation->notes[NOTES_DEFINED];
-    return (struct notes){bytes, bytes + 1, (uint64_t *)(bytes + flag_bytes(allocation))};
+    struct lines *start = allocation->notes[NOTES_DEFINED];
+    return (struct notes){(uint8_t *)start, start + 1,
+                          (uint64_t *)(start + 1 + line_words(allocation))};
 }
 
 void defined_track(struct allocation *allocation)
 {
-    uint64_t words = page_count(allocation) * PAGE_WORDS;
+    uint64_t words = line_words(allocation);
     allocation_add_notes(allocation, NOTES_DEFINED,
-                         flag_bytes(allocation) + words * sizeof(uint64_t));
+                         (1 + words) * sizeof(struct lines) + words * WORD_BITS * sizeof(uint64_t));
 }
 
-/* Where the unit that holds `offset` ends, or `end` if that is sooner. */
-static uint64_t unit_end(uint64_t offset, uint64_t unit_bytes, uint64_t end)
+/* Where the word that holds bit `at` ends, or `end` if that is sooner. */
+static uint64_t word_end(uint64_t at, uint64_t end)
 {
-    return MIN((offset / unit_bytes + 1) * unit_bytes, end);
+    return MIN((at / WORD_BITS + 1) * WORD_BITS, end);
 }
 
-/* The bits of the bytes from `offset` to `end`, which share a word. */
-static uint64_t word_mask(uint64_t offset, uint64_t end)
+/* The bits from `at` to `end`, which share a word. */
+static uint64_t word_mask(uint64_t at, uint64_t end)
 {
-    return UINT64_MAX >> (WORD_BYTES - (end - offset)) << offset % WORD_BYTES;
+    return UINT64_MAX >> (WORD_BITS - (end - at)) << at % WORD_BITS;
 }
 
-static inline void put_mask(uint64_t *word, uint64_t mask, bool defined)
+static inline void put_mask(uint64_t *word, uint64_t mask, bool set)
 {
-    *word = defined ? *word | mask : *word & ~mask;
+    *word = set ? *word | mask : *word & ~mask;
 }
 
-static inline void put_bits(uint64_t *words, uint64_t offset, uint64_t end, bool defined)
+static uint64_t bytes_of_line(const struct notes *notes, uint64_t line)
 {
-    uint64_t *word = &words[offset / WORD_BYTES], *last = &words[(end - 1) / WORD_BYTES];
-    uint64_t mask = UINT64_MAX << offset % WORD_BYTES;
-    for (; word < last; word++, mask = UINT64_MAX)
-        put_mask(word, mask, defined);
-    put_mask(last, mask & UINT64_MAX >> -end % WORD_BYTES, defined);
+    uint64_t word = line / WORD_BITS, bit = UINT64_C(1) << line % WORD_BITS;
+    return notes->lines[word].full & bit    ? UINT64_MAX
+           : notes->lines[word].begun & bit ? notes->bytes[line]
+                                            : 0;
 }
 
-static inline void put_run(const struct notes *notes, uint64_t offset, uint64_t end, bool defined)
+/* These three return whether any of the bytes was defined before. */
+static bool put_part_of_line(const struct notes *notes, uint64_t offset, uint64_t end, bool defined)
 {
-    enum page_state wanted = defined ? PAGE_DEFINED : PAGE_UNDEFINED;
-    for (uint64_t next; offset < end; offset = next) {
-        next = unit_end(offset, PAGE_BYTES, end);
-        uint8_t *page = &notes->page[offset / PAGE_BYTES];
-        if (next - offset == PAGE_BYTES)
-            *page = wanted;
-        if (*page == wanted)
-            continue;
-        if (*page != PAGE_MIXED)
-            memset(&notes->word[offset / PAGE_BYTES * PAGE_WORDS], defined ? 0 : UINT8_MAX,
-                   PAGE_WORDS * sizeof *notes->word);
-        *page = PAGE_MIXED;
-        put_bits(notes->word, offset, next, defined);
+    uint64_t line = offset / LINE_BYTES, bit = UINT64_C(1) << line % WORD_BITS;
+    uint64_t before = bytes_of_line(notes, line), after = before, mask = word_mask(offset, end);
+    put_mask(&after, mask, defined);
+    if (after != before) {
+        notes->bytes[line] = after;
+        put_mask(&notes->lines[line / WORD_BITS].full, bit, after == UINT64_MAX);
+        put_mask(&notes->lines[line / WORD_BITS].begun, bit, after != 0);
     }
+    return before & mask;
 }
 
-void defined_mark(struct allocation *allocation, const struct region *region)
+static inline bool put_lines(const struct notes *notes, uint64_t line, uint64_t end, bool defined)
+{
+    struct lines *word = &notes->lines[line / WORD_BITS],
+                 *last = &notes->lines[(end - 1) / WORD_BITS];
+    uint64_t before = 0;
+    for (uint64_t mask = UINT64_MAX << line % WORD_BITS; word <= last; word++, mask = UINT64_MAX) {
+        mask &= word == last ? UINT64_MAX >> -end % WORD_BITS : UINT64_MAX;
+        before |= word->begun & mask;
+        put_mask(&word->full, mask, defined);
+        put_mask(&word->begun, mask, defined);
+    }
+    return before;
+}
+
+static inline bool put_run(const struct notes *notes, uint64_t offset, uint64_t end, bool defined)
+{
+    if ((offset | end) % LINE_BYTES == 0)
+        return put_lines(notes, offset / LINE_BYTES, end / LINE_BYTES, defined);
+    uint64_t head_end = MIN(offset + -offset % LINE_BYTES, end);
+    uint64_t tail = MAX(end - end % LINE_BYTES, head_end);
+    bool before =
+        head_end < tail && put_lines(notes, head_end / LINE_BYTES, tail / LINE_BYTES, defined);
+    if (offset < head_end)
+        before |= put_part_of_line(notes, offset, head_end, defined);
+    if (tail < end)
+        before |= put_part_of_line(notes, tail, end, defined);
+    return before;
+}
+
+bool defined_mark(struct allocation *allocation, const struct region *region)
 {
     if (defined_wholly(allocation))
-        return;
+        return false;
     struct notes notes = notes_of(allocation);
     if (region_bytes(region) == allocation->bytes) {
-        *notes.whole = 1;
-        return;
+        *notes.whole = true;
+        return false;
     }
-    uint64_t offset = region->start - allocation->address;
-    for (uint64_t run = 0; run < region->runs; run++, offset += region->pitch)
-        put_run(&notes, offset, offset + region->run_bytes, true);
+    struct region rest = *region;
+    bool before = false;
+    for (rest.start -= allocation->address; rest.runs; rest.runs--, rest.start += rest.pitch)
+        before |= put_run(&notes, rest.start, rest.start + rest.run_bytes, true);
+    return !before;
 }
 
 static void unmark_run(struct allocation *allocation, uint64_t offset, uint64_t end)
 {
     struct notes notes = notes_of(allocation);
     if (*notes.whole)
-        memset(notes.page, PAGE_DEFINED, page_count(allocation));
+        put_run(&notes, 0, allocation->bytes, true);
     *notes.whole = false;
     put_run(&notes, offset, end, false);
-}
-
-static uint64_t find_bit(const uint64_t *words, uint64_t offset, uint64_t end, bool defined)
-{
-    for (uint64_t next; offset < end; offset = next) {
-        next = unit_end(offset, WORD_BYTES, end);
-        uint64_t word = words[offset / WORD_BYTES];
-        uint64_t found = (defined ? word : ~word) & word_mask(offset, next);
-        if (found)
-            return offset - offset % WORD_BYTES + (uint64_t)__builtin_ctzll(found);
-    }
-    return end;
 }
 
 uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint64_t end,
@@ -122,14 +136,20 @@ uint64_t defined_find(const struct allocation *allocation, uint64_t start, uint6
         return defined ? MIN(start, end) : end;
     struct notes notes = notes_of(allocation);
     uint64_t last = end - allocation->address;
-    for (uint64_t offset = start - allocation->address, next; offset < last; offset = next) {
-        next = unit_end(offset, PAGE_BYTES, last);
-        enum page_state state = notes.page[offset / PAGE_BYTES];
-        uint64_t found = state == PAGE_MIXED ? find_bit(notes.word, offset, next, defined)
-                         : (state == PAGE_DEFINED) == defined ? offset
-                                                              : next;
-        if (found < next)
-            return allocation->address + found;
+    for (uint64_t offset = start - allocation->address; offset < last;) {
+        uint64_t line = offset / LINE_BYTES, word = line / WORD_BITS;
+        uint64_t likely =
+            (defined ? notes.lines[word].begun : ~notes.lines[word].full) >> line % WORD_BITS;
+        if (!(likely & 1)) {
+            line = likely ? line + (uint64_t)__builtin_ctzll(likely) : (word + 1) * WORD_BITS;
+            offset = line * LINE_BYTES;
+            continue;
+        }
+        uint64_t next = word_end(offset, last), bytes = bytes_of_line(&notes, line);
+        uint64_t found = (defined ? bytes : ~bytes) & word_mask(offset, next);
+        if (found)
+            return allocation->address + line * LINE_BYTES + (uint64_t)__builtin_ctzll(found);
+        offset = next;
     }
     return end;
 }

@@ -8,7 +8,8 @@
 /* Call it on a new allocation, before any of the others. */
 void defined_track(struct allocation *allocation);
 
-void defined_mark(struct allocation *allocation, const struct region *region);
+/* Returns true only if none of the bytes was defined before, but not whenever that is so. */
+bool defined_mark(struct allocation *allocation, const struct region *region);
 /* The two regions have the same runs. */
 void defined_copy(struct allocation *to, const struct region *to_region,
                   const struct allocation *from, const struct region *from_region);

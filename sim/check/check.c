@@ -17,6 +17,8 @@ static void free_chip(struct chip *chip)
 {
     slots_free(&chip->slots);
     undefined_free(&chip->undefined);
+    for (int space = 0; space < ON_CHIP_SPACES; space++)
+        ledger_free(&chip->elements[space].ledger);
     g_free(chip->site_counts);
     g_free(chip->found);
     g_free(chip->spots);

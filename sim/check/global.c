@@ -27,10 +27,7 @@ void judge_by_ledger(struct checked_block *block, struct ledger *ledger, enum sp
                      const struct region *region, const struct stamp *stamp,
                      const struct clock *known)
 {
-    /* Order settles every hazard but that between a written-back line and a store. */
-    unsigned shelves = ledger->shelves & rival_shelves(stamp);
-    if (shelves && stamp->use != USE_WRITE_BACK)
-        shelves = ledger_unsettled_shelves(ledger, shelves, &known->done);
+    unsigned shelves = ledger_unsettled_shelves(ledger, stamp, &known->done);
     if (!shelves)
         return;
     struct trial trial = {
@@ -59,11 +56,12 @@ static bool judge_blocks(const struct trail *earlier, const struct trial *trial)
                hazard_judge(block, &trial->place, earlier, &trial->later,
                             remote_epochs(trial->remote,
                                           block->launch->first_serial + earlier->stamp.block));
-    uint32_t cuts[] = {0, earlier->blocks / 2, earlier->blocks};
+    /* In work that is done in place, the last is this very block, and the only one that is met. */
+    bool ends_here = earlier->stamp.block + earlier->blocks - 1 == block->index;
+    uint32_t cuts[] = {0, ends_here ? earlier->blocks - 1 : earlier->blocks / 2, earlier->blocks};
     for (int i = 0; i < 2; i++) {
         struct trail half = trail_blocks(earlier, cuts[i], cuts[i + 1] - cuts[i]);
-        struct region bytes = trail_region(&half);
-        if (regions_meet(&bytes, &trial->region) && judge_blocks(&half, trial))
+        if (trail_meets(&half, &trial->region) && judge_blocks(&half, trial))
             return true;
     }
     return false;
@@ -80,23 +78,23 @@ static bool judge_foreign_trail(const struct trail *earlier, void *context)
 struct merger {
     struct checked_block *block;
     struct ledger *common;
-    const struct remote_clock *remote;
 };
 
-static void publish(const struct trail *trail, void *context)
+static void publish(const struct merger *merger, const struct trail *trail,
+                    const struct remote_clock *remote)
 {
-    const struct merger *merger = context;
-    struct trial trial = {merger->block,
-                          {SPACE_GM, merger->common->allocation},
-                          *trail,
-                          .remote = merger->remote,
-                          .region = trail_region(trail)};
-    if (trail->stamp.use == USE_WRITE)
-        defined_mark(merger->common->allocation, &trial.region);
+    struct ledger *common = merger->common;
+    struct region region = trail_region(trail);
+    unsigned shelves = rival_shelves(&trail->stamp);
+    /* No store has met bytes that were undefined, so a new output is never searched. */
+    if (trail->stamp.use == USE_WRITE && defined_mark(common->allocation, &region))
+        shelves &= ~STORE_SHELVES;
+    if (!(shelves & common->shelves) || merger->block->launch->blocks == 1)
+        return;
+    struct trial trial = {
+        merger->block, {SPACE_GM, common->allocation}, *trail, .remote = remote, .region = region};
     merger->block->noted_count = 0;
-    if (merger->block->launch->blocks > 1)
-        ledger_search(merger->common, &trial.region, rival_shelves(&trail->stamp),
-                      judge_foreign_trail, &trial);
+    ledger_search(common, &region, shelves, judge_foreign_trail, &trial);
 }
 
 static void merge_entry(const struct entry *entry, void *context)
@@ -105,8 +103,11 @@ static void merge_entry(const struct entry *entry, void *context)
     const struct trail *trail = &entry->trail;
     if (stamp_writes(&trail->stamp) || (merger->common->shelves & WRITING_SHELVES)) {
         struct trail news = trail_part(trail, entry->merged, trail->count - entry->merged);
-        merger->remote = entry->remote;
-        trail_untangle(&news, publish, merger);
+        for (uint32_t i = 0; i < trail_strands(&news); i++) {
+            struct trail strand;
+            trail_take_strand(&strand, &news, i);
+            publish(merger, &strand, entry->remote);
+        }
     }
     bool ended = !merger->block->chip;
     ledger_adopt(merger->common, trail, ended && entry->merged == 0);

@@ -3,14 +3,6 @@
 #include "sim/check/block.h"
 #include "sim/check/explain.h"
 
-static bool trail_meets(const struct trail *trail, const struct region *region)
-{
-    if (!trail->count)
-        return false;
-    struct region bytes = trail_region(trail);
-    return regions_meet(&bytes, region);
-}
-
 /* Returns false if the present record has had this report. */
 static bool note_once(struct checked_block *block, const struct site *site, int what)
 {

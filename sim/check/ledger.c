@@ -13,11 +13,11 @@ void ledger_open(struct ledger *ledger, struct allocation *allocation, const boo
     ledger->end = allocation ? allocation->address + allocation->bytes : UINT64_MAX;
     ledger->shelves = 0;
     ledger->open_count = ledger->next_to_close = 0;
-    ledger->unmerged = NULL;
     memset(ledger->lanes, 0, sizeof ledger->lanes);
-    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
-        ledger->closed[shelf] = (struct trail_set){
-            .waiting_limit = (uint32_t)MIN(limit, MOST_WAITING_TILES), .sealed = sealed};
+    for (int shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        ledger->closed[shelf].waiting_limit = (uint32_t)MIN(limit, MOST_WAITING_TILES);
+        ledger->closed[shelf].sealed = sealed;
+    }
 }
 
 void ledger_detach(struct ledger *ledger)
@@ -38,7 +38,11 @@ static void keep_for_merge(struct ledger *ledger, const struct entry *entry)
 static void close_entry(struct ledger *ledger, const struct entry *entry)
 {
     const struct trail *trail = &entry->trail;
-    trail_set_add(&ledger->closed[shelf_of(&trail->stamp)], trail);
+    enum shelf shelf = shelf_of(&trail->stamp);
+    uint32_t lane = trail->stamp.lane, *last = &ledger->last_epoch[shelf][lane];
+    *last = MAX(ledger->lanes[shelf] >> lane & 1 ? *last : 0, trail_last_epoch(trail));
+    ledger->lanes[shelf] |= 1U << lane;
+    trail_set_add(&ledger->closed[shelf], trail);
     if (ledger->allocation && entry->merged < trail->count)
         keep_for_merge(ledger, entry);
     remote_release(entry->remote);
@@ -62,16 +66,13 @@ static bool continue_entry(struct entry *entry, const struct region *region,
         entry->merged = 0;
         return true;
     }
-    if (!trail_extend(trail, region, stamp))
-        return false;
-    entry->region = trail_region(trail);
-    return true;
+    return trail_extend(trail, region, stamp);
 }
 
 /* Makes room for a new entry, in place of `old` if that is not NULL. */
 static struct entry *reopen(struct ledger *ledger, struct entry *old, const struct stamp *stamp)
 {
-    ledger->shelves |= 1U << shelf_of(stamp);
+    ledger->shelves |= FIRST_SHELF << shelf_of(stamp);
     if (!old && ledger->open_count < OPEN_TRAILS)
         return &ledger->open[ledger->open_count++];
     if (!old) {
@@ -85,35 +86,48 @@ static struct entry *reopen(struct ledger *ledger, struct entry *old, const stru
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
                    struct remote_clock *remote)
 {
-    enum shelf shelf = shelf_of(stamp);
-    ledger->lanes[shelf] |= 1U << stamp->lane;
-    ledger->last_epoch[shelf][stamp->lane] = stamp->epoch;
-
     struct entry *entry = find_open(ledger, stamp);
     if (entry && entry->remote == remote && continue_entry(entry, region, stamp))
         return;
     entry = reopen(ledger, entry, stamp);
-    *entry = (struct entry){trail_of(region, stamp), *region, remote ? remote_hold(remote) : NULL};
+    trail_start(&entry->trail, region, stamp);
+    entry->remote = remote ? remote_hold(remote) : NULL;
+    entry->merged = 0;
 }
 
-unsigned ledger_unsettled_shelves(const struct ledger *ledger, unsigned shelves,
+/* Order settles every hazard but that between a written-back line and a store. */
+static bool is_settled(enum shelf shelf, unsigned lane, uint32_t epoch, const struct stamp *later,
+                       const struct epochs *done)
+{
+    return (lane == later->lane && stamp_is_scalar(later)) ||
+           (epoch <= done->of[lane] && shelf != SHELF_LINES && later->use != USE_WRITE_BACK);
+}
+
+unsigned ledger_unsettled_shelves(const struct ledger *ledger, const struct stamp *stamp,
                                   const struct epochs *done)
 {
-    unsigned unsettled = 0;
-    for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
-        for (unsigned lanes = shelves >> shelf & 1 ? ledger->lanes[shelf] : 0; lanes;
-             lanes &= lanes - 1) {
-            int lane = __builtin_ctz(lanes);
-            if (ledger->last_epoch[shelf][lane] > done->of[lane] || lane_pipe(lane) == PIPE_S)
+    unsigned rivals = ledger->shelves & rival_shelves(stamp), unsettled = 0;
+    for (unsigned left = rivals & CLOSED_SHELVES; left; left &= left - 1) {
+        enum shelf shelf = __builtin_ctz(left);
+        for (unsigned lanes = ledger->lanes[shelf]; lanes; lanes &= lanes - 1) {
+            unsigned lane = __builtin_ctz(lanes);
+            if (!is_settled(shelf, lane, ledger->last_epoch[shelf][lane], stamp, done))
                 unsettled |= 1U << shelf;
         }
-    return unsettled;
+    }
+    for (int i = 0; rivals && i < ledger->open_count; i++) {
+        const struct trail *trail = &ledger->open[i].trail;
+        enum shelf shelf = shelf_of(&trail->stamp);
+        if (!is_settled(shelf, trail->stamp.lane, trail_last_epoch(trail), stamp, done))
+            unsettled |= 1U << SHELF_COUNT << shelf;
+    }
+    return unsettled & rivals;
 }
 
 void ledger_adopt(struct ledger *ledger, const struct trail *trail, bool final)
 {
     if (!final) {
-        ledger->shelves |= 1U << shelf_of(&trail->stamp);
+        ledger->shelves |= FIRST_SHELF << shelf_of(&trail->stamp);
         trail_set_add(&ledger->closed[shelf_of(&trail->stamp)], trail);
         return;
     }
@@ -122,7 +136,6 @@ void ledger_adopt(struct ledger *ledger, const struct trail *trail, bool final)
         entry = reopen(ledger, entry, &trail->stamp);
         *entry = (struct entry){.trail = *trail, .merged = trail->count};
     }
-    entry->region = trail_region(&entry->trail);
 }
 
 bool ledger_search(struct ledger *ledger, const struct region *region, unsigned shelves,
@@ -130,10 +143,10 @@ bool ledger_search(struct ledger *ledger, const struct region *region, unsigned 
 {
     shelves &= ledger->shelves;
     for (struct entry *entry = ledger->open; entry < ledger->open + ledger->open_count; entry++)
-        if ((shelves >> shelf_of(&entry->trail.stamp) & 1) &&
-            regions_meet(&entry->region, region) && !visit(&entry->trail, context))
+        if ((shelves >> SHELF_COUNT >> shelf_of(&entry->trail.stamp) & 1) &&
+            trail_meets(&entry->trail, region) && !visit(&entry->trail, context))
             return false;
-    for (; shelves; shelves &= shelves - 1) {
+    for (shelves &= CLOSED_SHELVES; shelves; shelves &= shelves - 1) {
         struct trail_set *set = &ledger->closed[__builtin_ctz(shelves)];
         if (!trail_set_is_empty(set) && !trail_set_search(set, region, visit, context))
             return false;
@@ -179,10 +192,15 @@ void ledger_close(struct ledger *ledger)
     for (int i = 0; i < ledger->open_count; i++)
         remote_release(ledger->open[i].remote);
     drop_unmerged(ledger);
+    for (unsigned left = ledger->shelves & CLOSED_SHELVES; left; left &= left - 1)
+        trail_set_clear(&ledger->closed[__builtin_ctz(left)]);
+}
+
+void ledger_free(struct ledger *ledger)
+{
     g_clear_pointer(&ledger->unmerged, g_array_unref);
     for (int shelf = 0; shelf < SHELF_COUNT; shelf++)
-        if (ledger->closed[shelf].waiting)
-            trail_set_clear(&ledger->closed[shelf]);
+        trail_set_free(&ledger->closed[shelf]);
 }
 
 struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocation,
@@ -190,7 +208,7 @@ struct ledger *ledgers_add(struct ledgers *ledgers, struct allocation *allocatio
 {
     if (ledgers->count == ledgers->room) {
         ledgers->of = g_renew(struct ledger *, ledgers->of, ++ledgers->room);
-        ledgers->of[ledgers->count] = g_new(struct ledger, 1);
+        ledgers->of[ledgers->count] = g_new0(struct ledger, 1);
     }
     struct ledger *ledger = ledgers->of[ledgers->count++];
     ledger_open(ledger, allocation, sealed);
@@ -206,7 +224,9 @@ void ledgers_clear(struct ledgers *ledgers)
 void ledgers_free(struct ledgers *ledgers)
 {
     ledgers_clear(ledgers);
-    for (int i = 0; i < ledgers->room; i++)
+    for (int i = 0; i < ledgers->room; i++) {
+        ledger_free(ledgers->of[i]);
         g_free(ledgers->of[i]);
+    }
     g_free(ledgers->of);
 }

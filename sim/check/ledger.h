@@ -11,19 +11,27 @@ enum { OPEN_TRAILS = 8 };
 /* A trail, and what other blocks need to know of it. */
 struct entry {
     struct trail trail;
-    struct region region;
     struct remote_clock *remote; /* held; what all its accesses knew */
     uint32_t merged;             /* how many of them other blocks have seen */
 };
 
-/* Two reads are no hazard to each other, and nor are two atomic adds. */
-enum shelf { SHELF_READS, SHELF_ADDS, SHELF_WRITES, SHELF_COUNT };
+/* Two reads are no hazard to each other, and nor are two atomic adds. The last shelf has what the
+ * scalar cache writes. */
+enum shelf { SHELF_READS, SHELF_ADDS, SHELF_WRITES, SHELF_LINES, SHELF_COUNT };
 
-enum { ALL_SHELVES = (1 << SHELF_COUNT) - 1, WRITING_SHELVES = ALL_SHELVES & ~(1 << SHELF_READS) };
+/* A set of shelves has two bits for each: for its closed trails, and for its open ones. */
+enum {
+    CLOSED_SHELVES = (1 << SHELF_COUNT) - 1,
+    FIRST_SHELF = 1 << SHELF_COUNT | 1,
+    ALL_SHELVES = CLOSED_SHELVES * FIRST_SHELF,
+    STORE_SHELVES = FIRST_SHELF << SHELF_ADDS | FIRST_SHELF << SHELF_WRITES,
+    WRITING_SHELVES = STORE_SHELVES | FIRST_SHELF << SHELF_LINES
+};
 
 static inline enum shelf shelf_of(const struct stamp *stamp)
 {
     return !stamp_writes(stamp)                   ? SHELF_READS
+           : stamp->use != USE_WRITE              ? SHELF_LINES
            : stamp->pact == PTO_OPTION_ATOMIC_ADD ? SHELF_ADDS
                                                   : SHELF_WRITES;
 }
@@ -31,7 +39,8 @@ static inline enum shelf shelf_of(const struct stamp *stamp)
 /* The shelves on which an access may find a hazard. */
 static inline unsigned rival_shelves(const struct stamp *stamp)
 {
-    return ALL_SHELVES & ~(1U << shelf_of(stamp) & ~(1U << SHELF_WRITES));
+    enum shelf shelf = shelf_of(stamp);
+    return shelf >= SHELF_WRITES ? ALL_SHELVES : ALL_SHELVES & ~(FIRST_SHELF << shelf);
 }
 
 struct ledger {
@@ -39,7 +48,7 @@ struct ledger {
     uint64_t start, end; /* of the addresses that it is for */
     unsigned shelves;    /* those with anything on them */
     int open_count, next_to_close;
-    /* For each shelf of a block's ledger: the lanes on it, and their last epochs. */
+    /* For each shelf: the lanes of its closed trails, and their last epochs. */
     uint32_t lanes[SHELF_COUNT], last_epoch[SHELF_COUNT][LANE_COUNT];
     struct trail_set closed[SHELF_COUNT];
     GArray *unmerged;               /* entries closed since the last merge */
@@ -50,13 +59,15 @@ struct ledger {
 void ledger_open(struct ledger *ledger, struct allocation *allocation, const bool *sealed);
 /* Lets it outlive the allocation and `sealed`. */
 void ledger_detach(struct ledger *ledger);
+/* A closed ledger keeps a little memory for its next use. All zeros is a closed one. */
 void ledger_close(struct ledger *ledger);
+void ledger_free(struct ledger *ledger);
 
 /* For a block's ledger. */
 void ledger_record(struct ledger *ledger, const struct region *region, const struct stamp *stamp,
                    struct remote_clock *remote);
-/* Those of some shelves that hold a scalar access, or one that is not known to be complete. */
-unsigned ledger_unsettled_shelves(const struct ledger *ledger, unsigned shelves,
+/* Those that may hold a hazard to an access of the same block, which knows `done`. */
+unsigned ledger_unsettled_shelves(const struct ledger *ledger, const struct stamp *stamp,
                                   const struct epochs *done);
 /* Visits the entries that have accesses which no earlier call saw. */
 void ledger_merge(struct ledger *ledger, void (*visit)(const struct entry *entry, void *context),

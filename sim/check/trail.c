@@ -3,7 +3,7 @@
 enum {
     MOST_BY_CHANCE = 3,
     MOST_SCANNED = 24, /* a search sorts any more than these */
-    FEW_WAITING = 64,  /* a power of two */
+    FEW_WAITING = 64,
     LEAST_WAITING_LIMIT = 128,
     MOST_WAITING = 1 << 21,
     ELEMENT_BYTES = 8,
@@ -67,13 +67,18 @@ bool trail_extend(struct trail *trail, const struct region *region, const struct
     return true;
 }
 
+static void narrow_to_part(struct trail *trail, uint32_t from, uint32_t count)
+{
+    trail->first.start += (uint64_t)(trail->address_step * from);
+    trail->stamp.epoch += trail->epoch_step * from;
+    trail->stamp.execution += trail->execution_step * from;
+    trail->count = count;
+}
+
 struct trail trail_part(const struct trail *trail, uint32_t from, uint32_t count)
 {
     struct trail part = *trail;
-    part.first.start += (uint64_t)(trail->address_step * from);
-    part.stamp.epoch += trail->epoch_step * from;
-    part.stamp.execution += trail->execution_step * from;
-    part.count = count;
+    narrow_to_part(&part, from, count);
     return part;
 }
 
@@ -99,12 +104,17 @@ bool trail_add_block(struct trail *trail, const struct trail *next)
     return true;
 }
 
+static void narrow_to_blocks(struct trail *trail, uint32_t from, uint32_t blocks)
+{
+    trail->first.start += (uint64_t)(trail->block_step * from);
+    trail->stamp.block += from;
+    trail->blocks = blocks;
+}
+
 struct trail trail_blocks(const struct trail *trail, uint32_t from, uint32_t blocks)
 {
     struct trail part = *trail;
-    part.first.start += (uint64_t)(trail->block_step * from);
-    part.stamp.block += from;
-    part.blocks = blocks;
+    narrow_to_blocks(&part, from, blocks);
     return part;
 }
 
@@ -114,14 +124,17 @@ struct region trail_region(const struct trail *trail)
                   trail->blocks);
 }
 
-static uint32_t last_epoch(const struct trail *trail)
+bool trail_meets(const struct trail *trail, const struct region *region)
 {
-    return trail->stamp.epoch + trail->epoch_step * (trail->count - 1);
+    if (!trail->count)
+        return false;
+    struct region bytes = trail_region(trail);
+    return regions_meet(&bytes, region);
 }
 
 struct trail trail_after(const struct trail *trail, uint32_t epoch)
 {
-    uint32_t known = epoch >= last_epoch(trail) ? trail->count
+    uint32_t known = epoch >= trail_last_epoch(trail) ? trail->count
                      : epoch < trail->stamp.epoch
                          ? 0
                          : (epoch - trail->stamp.epoch) / trail->epoch_step + 1;
@@ -133,29 +146,31 @@ struct trail trail_first_meeting(const struct trail *trail, const struct region 
     struct trail rest = *trail;
     while (rest.count > 1) {
         struct trail half = trail_part(&rest, 0, rest.count / 2);
-        struct region bytes = trail_region(&half);
-        rest = regions_meet(&bytes, region)
-                   ? half
-                   : trail_part(&rest, half.count, rest.count - half.count);
+        rest = trail_meets(&half, region) ? half
+                                          : trail_part(&rest, half.count, rest.count - half.count);
     }
     return rest;
 }
 
-void trail_untangle(const struct trail *trail,
-                    void (*visit)(const struct trail *part, void *context), void *context)
+uint32_t trail_strands(const struct trail *trail)
 {
     int64_t step = trail->blocks == 1 ? trail->address_step : trail->block_step;
     uint32_t parts = MAX(trail->count, trail->blocks);
-    if (MIN(trail->count, trail->blocks) > 1 || parts > MOST_BY_CHANCE || trail->first.runs > 1 ||
-        distance_of(step) <= trail->first.run_bytes) {
-        visit(trail, context);
+    return MIN(trail->count, trail->blocks) > 1 || parts > MOST_BY_CHANCE ||
+                   trail->first.runs > 1 || distance_of(step) <= trail->first.run_bytes
+               ? 1
+               : parts;
+}
+
+void trail_take_strand(struct trail *strand, const struct trail *trail, uint32_t number)
+{
+    *strand = *trail;
+    if (trail_strands(trail) == 1)
         return;
-    }
-    for (uint32_t i = 0; i < parts; i++) {
-        struct trail part =
-            trail->blocks == 1 ? trail_part(trail, i, 1) : trail_blocks(trail, i, 1);
-        visit(&part, context);
-    }
+    if (trail->blocks == 1)
+        narrow_to_part(strand, number, 1);
+    else
+        narrow_to_blocks(strand, number, 1);
 }
 
 /* ---- Sets ---- */
@@ -188,7 +203,7 @@ static bool succeeds(const struct trail *new, const struct trail *old)
         return false;
     bool grew = region_equal(&old->first, &new->first) && old->stamp.epoch == new->stamp.epoch &&
                 old->count <= new->count;
-    return grew || last_epoch(old) <= new->stamp.epoch;
+    return grew || trail_last_epoch(old) <= new->stamp.epoch;
 }
 
 /* Whatever is a hazard to the new trail is one to a sealed block's too. */
@@ -253,8 +268,7 @@ static void index_waiting(struct trail_set *set)
 {
     for (uint32_t i = 0; i < set->waiting_count; i++)
         index_trail(set, &set->waiting[i]);
-    set->waiting_count = set->waiting_tiles = set->place_mask = 0;
-    g_clear_pointer(&set->places, g_free);
+    set->waiting_count = set->waiting_tiles = set->next_thinning = 0;
 }
 
 /* Whether it starts as the old one does and goes at least as far. */
@@ -264,53 +278,66 @@ static bool retraces(const struct trail *new, const struct trail *old)
            (old->count == 1 || new->address_step == old->address_step) && succeeds(new, old);
 }
 
-/* The entry of the hash table for a waiting trail that this one retraces, or a free entry. */
-static uint32_t *find_place(const struct trail_set *set, const struct trail *trail)
+static uint64_t hash_of(const struct trail *trail)
 {
     uint64_t key = trail->first.start + (region_bytes(&trail->first) << 24) + tag_of(&trail->stamp);
-    for (uint64_t i = key * UINT64_C(0x9e3779b97f4a7c15) >> 40;; i++) {
-        uint32_t *place = &set->places[i & set->place_mask];
-        if (!*place || retraces(trail, &set->waiting[*place - 1]))
-            return place;
+    return key * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static bool is_tile(const struct trail *trail)
+{
+    return region_bytes(&trail->first) > ELEMENT_BYTES;
+}
+
+/* Drops the waiting trails that later ones retrace. A table that is made for one pass stays in the
+ * host's cache, where one for each set would not. Its entries are a trail's place, from 1, below
+ * some bits of its hash. */
+static void drop_retraced(struct trail_set *set)
+{
+    enum { PLACES = 2 * MOST_WAITING, AHEAD = 8 };
+    unsigned bits = g_bit_storage(set->waiting_count) + 1;
+    g_autofree uint32_t *table = g_new0(uint32_t, 1U << bits);
+    struct trail *waiting = set->waiting;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < set->waiting_count; i++) {
+        if (i + AHEAD < set->waiting_count)
+            __builtin_prefetch(&table[hash_of(&waiting[i + AHEAD]) >> (64 - bits)]);
+        uint64_t hash = hash_of(&waiting[i]), at = hash >> (64 - bits);
+        uint32_t mark = (uint32_t)(hash >> 32) * PLACES;
+        while (table[at] && (table[at] - mark >= PLACES ||
+                             !retraces(&waiting[i], &waiting[table[at] - mark - 1])))
+            at = (at + 1) % (1U << bits);
+        if (table[at])
+            set->waiting_tiles -= is_tile(&waiting[i]);
+        else
+            table[at] = mark + ++kept;
+        if (table[at] - mark - 1 != i)
+            waiting[table[at] - mark - 1] = waiting[i];
     }
+    set->next_thinning = (8 * kept > 7 * set->waiting_count ? 4 : 2) * kept;
+    set->waiting_count = kept;
 }
 
-static void grow_places(struct trail_set *set)
+static struct trail *make_waiting_room(struct trail_set *set)
 {
-    g_free(set->places);
-    set->place_mask = 8 * set->waiting_count - 1;
-    set->places = g_new0(uint32_t, set->place_mask + 1);
-    for (uint32_t i = 0; i < set->waiting_count; i++)
-        *find_place(set, &set->waiting[i]) = i + 1;
-}
-
-static void add_waiting(const struct trail *trail, void *context)
-{
-    struct trail_set *set = context;
+    if (set->waiting_count >= MAX(FEW_WAITING, set->next_thinning))
+        drop_retraced(set);
     if (set->waiting_tiles >= LEAST_WAITING_LIMIT + set->waiting_limit ||
         set->waiting_count == MOST_WAITING)
         index_waiting(set);
-    if (set->waiting_count >= FEW_WAITING) {
-        if (2 * set->waiting_count > set->place_mask)
-            grow_places(set);
-        uint32_t *place = find_place(set, trail);
-        if (*place) {
-            set->waiting[*place - 1] = *trail;
-            return;
-        }
-        *place = set->waiting_count + 1;
-    }
     if (set->waiting_count == set->waiting_room) {
         set->waiting_room = MAX(2 * set->waiting_room, 8);
         set->waiting = g_renew(struct trail, set->waiting, set->waiting_room);
     }
-    set->waiting[set->waiting_count++] = *trail;
-    set->waiting_tiles += region_bytes(&trail->first) > ELEMENT_BYTES;
+    return &set->waiting[set->waiting_count++];
 }
 
 void trail_set_add(struct trail_set *set, const struct trail *trail)
 {
-    trail_untangle(trail, add_waiting, set);
+    for (uint32_t i = 0, strands = trail_strands(trail); i < strands; i++) {
+        trail_take_strand(make_waiting_room(set), trail, i);
+        set->waiting_tiles += is_tile(trail);
+    }
 }
 
 struct visit {
@@ -329,11 +356,9 @@ bool trail_set_search(struct trail_set *set, const struct region *region, trail_
 {
     if (set->index.root || set->waiting_count > MOST_SCANNED)
         index_waiting(set);
-    for (uint32_t i = 0; i < set->waiting_count; i++) {
-        struct region bytes = trail_region(&set->waiting[i]);
-        if (regions_meet(&bytes, region) && !visit(&set->waiting[i], context))
+    for (uint32_t i = 0; i < set->waiting_count; i++)
+        if (trail_meets(&set->waiting[i], region) && !visit(&set->waiting[i], context))
             return false;
-    }
     return region_index_search(&set->index, region, visit_node, &(struct visit){visit, context});
 }
 
@@ -357,7 +382,13 @@ static bool free_node(struct region_node *node, void *unused)
 void trail_set_clear(struct trail_set *set)
 {
     region_index_each(&set->index, free_node, NULL);
-    g_free(set->waiting);
-    g_free(set->places);
-    *set = (struct trail_set){0};
+    if (set->waiting_room > 2 * FEW_WAITING)
+        trail_set_free(set);
+    *set = (struct trail_set){.waiting = set->waiting, .waiting_room = set->waiting_room};
+}
+
+void trail_set_free(struct trail_set *set)
+{
+    g_clear_pointer(&set->waiting, g_free);
+    set->waiting_room = 0;
 }

@@ -53,14 +53,14 @@ struct window {
 static bool leaves_part_uncovered(const struct trail *trail, void *region)
 {
     struct region written = trail_region(trail);
-    return trail->stamp.use != USE_WRITE || !region_covers(&written, region);
+    return !region_covers(&written, region);
 }
 
 static bool is_surely_defined(struct checked_block *block, const struct access *access)
 {
     return defined_throughout(access->allocation, &access->region) ||
-           !ledger_search(global_ledger(block, access->allocation), &access->region,
-                          WRITING_SHELVES, leaves_part_uncovered, (void *)&access->region);
+           !ledger_search(global_ledger(block, access->allocation), &access->region, STORE_SHELVES,
+                          leaves_part_uncovered, (void *)&access->region);
 }
 
 /* Clears the marks of the bytes that a write has in common with the window. */
@@ -69,7 +69,7 @@ static bool clear_written(const struct trail *trail, void *context)
     const struct window *window = context;
     const struct region *region = window->region;
     struct region written = trail_region(trail);
-    for (uint64_t run = 0; trail->stamp.use == USE_WRITE && run < region->runs; run++) {
+    for (uint64_t run = 0; run < region->runs; run++) {
         uint64_t start = region->start + run * region->pitch, end = start + region->run_bytes;
         uint64_t first = start > written.start ? (start - written.start) / written.pitch : 0;
         for (uint64_t i = first; i < written.runs && written.start + i * written.pitch < end; i++) {
@@ -93,7 +93,7 @@ static struct overlap mark_global(struct checked_block *block, const struct acce
             at = defined_find(access->allocation, hole, end, true);
             memset(marks + (hole - region->start), UINT8_MAX, at - hole);
         }
-    ledger_search(global_ledger(block, access->allocation), region, WRITING_SHELVES, clear_written,
+    ledger_search(global_ledger(block, access->allocation), region, STORE_SHELVES, clear_written,
                   &(struct window){region, marks});
     return marks_survey(marks, region->start, region);
 }

@@ -1,21 +1,30 @@
 #include "sim/record/signal.h"
 
-enum { CHUNK_SIGNALS = 32 };
+/* Most blocks need only a few signals, so a pool's chunks start small. */
+enum { FIRST_CHUNK_SIGNALS = 4, MOST_CHUNK_SIGNALS = 64 };
 
-static void add_chunk(struct signal_pool *pool)
+struct signal_chunk {
+    struct signal_chunk *older;
+    int used, room;
+    struct signal signals[];
+};
+
+static struct signal *take_unused(struct signal_pool *pool)
 {
-    struct signal *chunk = g_new0(struct signal, CHUNK_SIGNALS);
-    for (int i = 0; i + 1 < CHUNK_SIGNALS; i++)
-        chunk[i].next = &chunk[i + 1];
-    pool->spare = chunk;
-    pool->chunks = g_slist_prepend(pool->chunks, chunk);
+    struct signal_chunk *chunk = pool->chunks;
+    if (!chunk || chunk->used == chunk->room) {
+        int room = chunk ? MIN(4 * chunk->room, MOST_CHUNK_SIGNALS) : FIRST_CHUNK_SIGNALS;
+        chunk = g_malloc(sizeof *chunk + (size_t)room * sizeof(struct signal));
+        *chunk = (struct signal_chunk){pool->chunks, 0, room};
+        pool->chunks = chunk;
+    }
+    chunk->signals[chunk->used] = (struct signal){0};
+    return &chunk->signals[chunk->used++];
 }
 
 struct signal *signal_new(struct signal_pool *pool, int32_t sets, bool shared)
 {
-    if (!pool->spare)
-        add_chunk(pool);
-    struct signal *signal = pool->spare;
+    struct signal *signal = pool->spare ? pool->spare : take_unused(pool);
     pool->spare = signal->next;
     signal->sets = sets;
     signal->sets_run = 0;
@@ -27,16 +36,14 @@ struct signal *signal_new(struct signal_pool *pool, int32_t sets, bool shared)
     return signal;
 }
 
-static void free_chunk(void *data)
-{
-    struct signal *chunk = data;
-    for (int i = 0; i < CHUNK_SIGNALS; i++)
-        clock_clear(&chunk[i].clock);
-    g_free(chunk);
-}
-
 void signal_pool_clear(struct signal_pool *pool)
 {
-    g_slist_free_full(pool->chunks, free_chunk);
+    for (struct signal_chunk *chunk = pool->chunks, *older; chunk; chunk = older) {
+        older = chunk->older;
+        for (int i = 0; i < chunk->used; i++)
+            if (chunk->signals[i].clock.remote)
+                remote_release(chunk->signals[i].clock.remote);
+        g_free(chunk);
+    }
     *pool = (struct signal_pool){0};
 }

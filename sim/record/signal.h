@@ -10,7 +10,7 @@
 
 struct signal_pool {
     struct signal *spare;
-    GSList *chunks;
+    struct signal_chunk *chunks;
 };
 
 struct signal {

@@ -25,11 +25,12 @@ static void submit(struct core *core, struct record record, unsigned cores)
     record.origin = SYNC_CROSS_FLAG;
     for (int other = 0; other < MAX_CORES; other++)
         if (cores >> other & 1)
-            queue_submit_paired(core,
-                                record.kind == RECORD_SET
-                                    ? channel_between(core->block, id, core->index, other)
-                                    : channel_between(core->block, id, other, core->index),
-                                &record);
+            queue_submit_paired(
+                core,
+                &(struct task){
+                    record, .channel = record.kind == RECORD_SET
+                                           ? channel_between(core->block, id, core->index, other)
+                                           : channel_between(core->block, id, other, core->index)});
 }
 
 void cross_set(struct core *core, pto_pipe pipe, pto_cross_mode mode, int id, unsigned cores)

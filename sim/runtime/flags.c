@@ -96,13 +96,14 @@ static inline void use_flag(struct core *core, enum record_kind kind, pto_pipe f
     if (kind == RECORD_SET && channel_surplus(&flag->channel) > 0)
         report_pending(core, flag, core->last_site,
                        "is set twice; it is one bit, so a set can be lost");
-    queue_submit_paired(core, &flag->channel,
-                        &(struct record){.kind = kind,
-                                         .lane = core_lane(core, kind == RECORD_SET ? from : to),
-                                         .origin = SYNC_FLAG,
-                                         .from = from,
-                                         .to = to,
-                                         .id = (int)id});
+    queue_submit_paired(
+        core, &(struct task){.record = {.kind = kind,
+                                        .lane = core_lane(core, kind == RECORD_SET ? from : to),
+                                        .origin = SYNC_FLAG,
+                                        .from = from,
+                                        .to = to,
+                                        .id = (int)id},
+                             .channel = &flag->channel});
     core_settle(core);
 }
 

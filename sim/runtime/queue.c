@@ -134,14 +134,13 @@ void queue_submit_event_wait(struct core *core, pto_pipe pipe, pto_event event,
                                                  .event = event}});
 }
 
-void queue_submit_paired(struct core *core, struct channel *channel, const struct record *record)
+void queue_submit_paired(struct core *core, struct task *task)
 {
-    enum channel_end end = record->kind == RECORD_SET ? END_SET : END_WAIT;
-    struct task task = {.record = *record, .channel = channel};
-    task.record.site = core->last_site;
-    task.record.signal = channel_pair(channel, end, core->last_site, &core->block->signals);
-    task.ordinal = channel->issued[end];
-    queue_submit(core, &task);
+    enum channel_end end = task->record.kind == RECORD_SET ? END_SET : END_WAIT;
+    task->record.site = core->last_site;
+    task->record.signal = channel_pair(task->channel, end, core->last_site, &core->block->signals);
+    task->ordinal = task->channel->issued[end];
+    queue_submit(core, task);
 }
 
 void queue_submit_implied_flag(struct core *core, pto_pipe from, pto_pipe to)

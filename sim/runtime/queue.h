@@ -24,8 +24,8 @@ void queue_submit_event_wait(struct core *core, pto_pipe pipe, pto_event event,
                              enum sync_origin origin);
 /* A set and its wait, on a flag of the runtime's own. */
 void queue_submit_implied_flag(struct core *core, pto_pipe from, pto_pipe to);
-/* Pairs the set or wait in `record` through a channel. */
-void queue_submit_paired(struct core *core, struct channel *channel, const struct record *record);
+/* Pairs a set or a wait through its `channel`. */
+void queue_submit_paired(struct core *core, struct task *task);
 
 /* Runs all of the core's held tasks that can run now. */
 void queue_drain(struct core *core);

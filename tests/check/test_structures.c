@@ -75,10 +75,13 @@ static void change_some_bytes(struct allocation *allocation, bool *defined)
     g_autofree bool *before = g_memdup2(defined, ALLOCATION_BYTES);
     for (uint64_t n = 0; n < region_bytes(&to); n++)
         defined[nth_byte(&to, n) - base] = !copies || before[nth_byte(&from, n) - base];
+    bool all_new = true;
+    for (uint64_t n = 0; n < region_bytes(&to); n++)
+        all_new &= !before[nth_byte(&to, n) - base];
     if (copies)
         defined_copy(allocation, &to, allocation, &from);
     else
-        defined_mark(allocation, &to);
+        assert_int_equal(defined_mark(allocation, &to), all_new);
 }
 
 TEST(defined_bytes_follow_marks_and_copies)
