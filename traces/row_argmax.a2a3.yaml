@@ -16,6 +16,6 @@ tasks:
   - {launch: row_argmax, stream: 0, blocks: 48, start: 0, end: 73527}
 lines:
   - {file: kernel.c, line: 27, instruction: TROWARGMAX, count: 129, cycles: 2450000, stall_cycles: 105940}
-  - {file: kernel.c, line: 67, instruction: TLOAD, count: 129, cycles: 243294, stall_cycles: 580648}
-  - {file: kernel.c, line: 77, instruction: TSTORE, count: 129, cycles: 19866, stall_cycles: 2552364}
-  - {file: kernel.c, line: 78, instruction: TSTORE, count: 129, cycles: 19866, stall_cycles: 0}
+  - {file: kernel.c, line: 81, instruction: TLOAD, count: 129, cycles: 243294, stall_cycles: 580648}
+  - {file: kernel.c, line: 91, instruction: TSTORE, count: 129, cycles: 19866, stall_cycles: 2552364}
+  - {file: kernel.c, line: 92, instruction: TSTORE, count: 129, cycles: 19866, stall_cycles: 0}

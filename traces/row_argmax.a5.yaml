@@ -16,6 +16,6 @@ tasks:
   - {launch: row_argmax, stream: 0, blocks: 64, start: 0, end: 10104}
 lines:
   - {file: kernel.c, line: 27, instruction: TROWARGMAX, count: 129, cycles: 79288, stall_cycles: 228992}
-  - {file: kernel.c, line: 67, instruction: TLOAD, count: 129, cycles: 284744, stall_cycles: 711}
-  - {file: kernel.c, line: 77, instruction: TSTORE, count: 129, cycles: 34779, stall_cycles: 298198}
-  - {file: kernel.c, line: 78, instruction: TSTORE, count: 129, cycles: 34779, stall_cycles: 0}
+  - {file: kernel.c, line: 81, instruction: TLOAD, count: 129, cycles: 284744, stall_cycles: 711}
+  - {file: kernel.c, line: 91, instruction: TSTORE, count: 129, cycles: 34779, stall_cycles: 298198}
+  - {file: kernel.c, line: 92, instruction: TSTORE, count: 129, cycles: 34779, stall_cycles: 0}

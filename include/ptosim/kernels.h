@@ -23,7 +23,8 @@ PTO_API aclError pto_rms_norm(const float *x, const float *gain, int64_t rows, i
                               float epsilon, float *out, aclrtStream stream);
 PTO_API aclError pto_layer_norm(const float *x, const float *gain, const float *bias, int64_t rows,
                                 int64_t cols, float epsilon, float *out, aclrtStream stream);
-/* One value and one column for each row. The lowest column wins a tie. */
+/* One value and one column for each row. The lowest column wins a tie, and the first NaN beats any
+ * number. */
 PTO_API aclError pto_row_argmin(const float *x, int64_t rows, int64_t cols, float *values,
                                 int32_t *indices, aclrtStream stream);
 PTO_API aclError pto_row_argmax(const float *x, int64_t rows, int64_t cols, float *values,

@@ -1,6 +1,6 @@
 /* The least or greatest f32 of each row, and the lowest column that holds it. A row longer than a
  * tile is searched piece by piece, and TPARTARG keeps the better of each piece and those before.
- * Its first source wins a tie, so the earlier pieces go there. */
+ * Its first source wins a tie, so the earlier pieces go there. A row's first NaN beats all else. */
 #include "../common.h"
 
 #ifndef TILE_ELEMENTS
@@ -30,11 +30,24 @@ static void search_piece(struct best found, pto_tile data, pto_tile scratch, boo
     pipe_barrier(PIPE_V);
 }
 
-static void keep_better(struct best best, struct best found, int64_t col, bool greatest)
+static void copy_nans(struct best to, struct best from, pto_tile mask, pto_tile scratch)
+{
+    TCMP(mask, from.value.row, from.value.row, PTO_CMP_NE);
+    pipe_barrier(PIPE_V);
+    TSEL(to.value.row, mask, from.value.row, to.value.row, scratch);
+    pipe_barrier(PIPE_V);
+    TSEL(to.index.row, mask, from.index.row, to.index.row, scratch);
+    pipe_barrier(PIPE_V);
+}
+
+static void keep_better(struct best best, struct best found, int64_t col, pto_tile mask,
+                        pto_tile scratch, bool greatest)
 {
     pto_tile value = best.value.row, index = best.index.row;
     TADDS(found.index.row, found.index.row, col);
-    pipe_barrier(PIPE_V);
+    /* Beside a NaN, TPARTARG takes one source whatever it holds, so both get the first NaN. */
+    copy_nans(found, best, mask, scratch);
+    copy_nans(best, found, mask, scratch);
     if (greatest)
         TPARTARGMAX(value, value, found.value.row, index, index, found.index.row);
     else
@@ -48,6 +61,7 @@ static void search_rows(pto_tensor values, pto_tensor indices, pto_tensor x, boo
     pto_tile data[2] = {PTO_TILE(PTO_VEC, PTO_F32, strip.rows, strip.cols),
                         PTO_TILE(PTO_VEC, PTO_F32, strip.rows, strip.cols)};
     pto_tile scratch = PTO_TILE(PTO_VEC, PTO_F32, strip.rows, strip.cols + 16);
+    pto_tile mask = PTO_TILE(PTO_VEC, PTO_U8, 1, 32);
     struct best results[2] = {make_best(strip.rows), make_best(strip.rows)};
     struct best later = make_best(strip.rows);
 
@@ -69,7 +83,7 @@ static void search_rows(pto_tensor values, pto_tensor indices, pto_tensor x, boo
             search_piece(col ? found : best, fitted(data[load_turn], piece), scratch, greatest);
             set_flag(PIPE_V, PIPE_MTE2, load_turn);
             if (col)
-                keep_better(best, found, col, greatest);
+                keep_better(best, found, col, mask, scratch, greatest);
             load_turn ^= 1;
         }
 

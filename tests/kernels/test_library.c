@@ -98,6 +98,23 @@ TEST(row_argmin_and_argmax)
     on_both_chips(20, try_search);
 }
 
+/* Row r has NaNs in columns 10000 r + 5 and 25000. */
+static void try_search_with_nans(void)
+{
+    enum { ROWS = 3, COLS = 40000 };
+    float *x = input("x", PTO_F32, SHAPE(ROWS, COLS), -1, 1);
+    int32_t *indices = output("indices", PTO_I32, SHAPE(ROWS));
+    for (int64_t row = 0; row < ROWS; row++)
+        x[row * COLS + 10000 * row + 5] = x[row * COLS + 25000] = NAN;
+    judge(pto_row_argmax(x, ROWS, COLS, output("values", PTO_F32, SHAPE(ROWS)), indices, NULL),
+          max_reference, 0, 0);
+}
+
+TEST(the_first_nan_of_a_long_row_wins)
+{
+    on_both_chips(1, try_search_with_nans);
+}
+
 static void try_moves(void)
 {
     const int64_t *shape = draw_matrix();
