@@ -40,8 +40,8 @@ static bool needs_widening(pto_dtype dtype, enum combination how)
     return how != COMBINE_MARKS && (dtype == PTO_F16 || dtype == PTO_BF16);
 }
 
-static void combine_vectors(void *to, const void *from, pto_dtype dtype, int64_t vectors,
-                            enum combination how)
+ALWAYS_INLINE void combine_vectors(void *to, const void *from, pto_dtype dtype, int64_t vectors,
+                                   enum combination how)
 {
     struct dtype_traits type = dtype_traits[dtype];
     if (dtype == PTO_F32 && how == COMBINE_ADD)
@@ -67,16 +67,20 @@ uint32_t combine_element(uint32_t a, uint32_t b, pto_dtype dtype, enum combinati
 static void combine_run(void *to, const void *from, pto_dtype dtype, int64_t count,
                         enum combination how)
 {
-    int64_t bytes = dtype_bytes(dtype, count), vectors = bytes / VECTOR_BYTES;
-    size_t rest = (size_t)bytes % VECTOR_BYTES;
-    combine_vectors(to, from, dtype, vectors, how);
-    if (rest) {
+    int64_t bytes = dtype_bytes(dtype, count);
+    if (bytes < VECTOR_BYTES) {
         vu8 a = {0}, b = {0};
-        memcpy(&a, (vu8 *)to + vectors, rest);
-        memcpy(&b, (const vu8 *)from + vectors, rest);
+        memcpy(&a, to, (size_t)bytes);
+        memcpy(&b, from, (size_t)bytes);
         combine_vectors(&a, &b, dtype, 1, how);
-        memcpy((vu8 *)to + vectors, &a, rest);
+        memcpy(to, &a, (size_t)bytes);
+        return;
     }
+    /* The last vector may overlap the one before, so it is read first. */
+    vu8 *end = (vu8 *)((uint8_t *)to + bytes), last = end[-1];
+    combine_vectors(&last, (const uint8_t *)from + bytes - VECTOR_BYTES, dtype, 1, how);
+    combine_vectors(to, from, dtype, (bytes - 1) / VECTOR_BYTES, how);
+    end[-1] = last;
 }
 
 void combine_view(const struct view *to, const struct view *from, enum combination how)
