@@ -33,9 +33,10 @@ static void supersede(struct cures *cures, const struct cure *better)
 void cures_weigh(struct cures *cures, const struct order *order, struct diagnostic *race,
                  const struct stamp *earlier, const struct stamp *later, const struct epochs *known)
 {
+    struct epochs known_then = known ? *known : order_done_with(order, later->lane, later->epoch);
     for (uint64_t i = 0; i < MIN(cures->count, MAX_CURES); i++)
         if (is_complete(&cures->latest[i].done, earlier) &&
-            is_held_back_by(&cures->latest[i], later, known)) {
+            is_held_back_by(&cures->latest[i], later, &known_then)) {
             race->cured = true;
             return;
         }
@@ -49,6 +50,7 @@ void cures_weigh(struct cures *cures, const struct order *order, struct diagnost
     for (uint64_t i = 0; i < MIN(cures->count, MAX_CURES); i++)
         if (is_held_back_by(&cures->latest[i], earlier, &cure.done))
             epochs_join(&cure.done, &cures->latest[i].done);
-    supersede(cures, &cure);
+    if (known)
+        supersede(cures, &cure);
     cures->latest[cures->count++ % MAX_CURES] = cure;
 }

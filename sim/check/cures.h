@@ -24,7 +24,8 @@ struct cures {
     struct cure latest[MAX_CURES];
 };
 
-/* Weighs one occurrence of a race inside a core. `known` is what the later access knows. */
+/* Weighs one occurrence of a race inside a core. `known` is what the later access knows, or
+ * NULL if that overtook the earlier one and was judged before. */
 void cures_weigh(struct cures *cures, const struct order *order, struct diagnostic *race,
                  const struct stamp *earlier, const struct stamp *later,
                  const struct epochs *known);

@@ -15,15 +15,24 @@ static bool note_once(struct checked_block *block, const struct site *site, int 
     return true;
 }
 
+/* Whether the access that runs now was held back, and the kernel issued the other after it. Only a
+ * flag in the order of issue can be added to the source, so the two then change places. */
+static bool was_overtaken(const struct checked_block *block, const struct stamp *earlier,
+                          const struct stamp *later)
+{
+    return stamps_share_core(earlier, later) && earlier->lane != later->lane &&
+           order_was_overtaken(&block->order, earlier->lane, earlier->epoch);
+}
+
 static void report(struct checked_block *block, struct finding finding, const struct trail *earlier,
-                   const struct trail *later)
+                   const struct trail *later, bool turned)
 {
     enum fault_code code = finding.hazard == HAZARD_RACE ? FAULT_RACE : FAULT_CACHE;
     if (!note_once(block, earlier->stamp.site, 2 * (int)code + (int)finding.severity))
         return;
 
     /* The cache acts at a flush, but the reader or the tile's store is what came too early. */
-    bool turned = later->stamp.use >= USE_DIRTY && earlier->stamp.use < USE_DIRTY;
+    turned |= later->stamp.use >= USE_DIRTY && earlier->stamp.use < USE_DIRTY;
     const struct site *sites[] = {later->stamp.site, earlier->stamp.site};
     struct region earlier_bytes = trail_region(earlier);
     for (uint32_t i = 0; i < later->count; i++) {
@@ -44,14 +53,13 @@ static void report(struct checked_block *block, struct finding finding, const st
 }
 
 static void weigh_race(struct checked_block *block, enum severity severity,
-                       const struct trail *earlier, const struct trail *later,
+                       const struct stamp *earlier, const struct stamp *later,
                        const struct epochs *known)
 {
-    struct diagnostic *race = diagnostics_find(block->diagnostics, FAULT_RACE, severity,
-                                               later->stamp.site, earlier->stamp.site);
-    struct trail last = trail_part(earlier, earlier->count - 1, 1);
-    if (race && stamps_share_core(&last.stamp, &later->stamp))
-        cures_weigh(&block->chip->cures, &block->order, race, &last.stamp, &later->stamp, known);
+    struct diagnostic *race =
+        diagnostics_find(block->diagnostics, FAULT_RACE, severity, later->site, earlier->site);
+    if (race && stamps_share_core(earlier, later))
+        cures_weigh(&block->chip->cures, &block->order, race, earlier, later, known);
     else if (race)
         race->uncured++;
 }
@@ -112,8 +120,14 @@ bool hazard_judge(struct checked_block *block, const struct place *place,
     if (!is_error && !trail_meets(&unsafe, &bytes))
         return false;
     enum severity severity = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
-    report(block, (struct finding){hazard, severity, *place}, is_error ? &wrong : &unsafe, later);
-    if (hazard == HAZARD_RACE)
-        weigh_race(block, severity, &unsafe, later, known);
+    struct stamp last = trail_part(&unsafe, unsafe.count - 1, 1).stamp;
+    const struct trail *blamed = is_error ? &wrong : &unsafe;
+    struct stamp first = trail_first_meeting(blamed, &bytes).stamp;
+    bool turned = hazard == HAZARD_RACE && was_overtaken(block, &first, &later->stamp);
+    report(block, (struct finding){hazard, severity, *place}, blamed, later, turned);
+    if (turned)
+        weigh_race(block, severity, &later->stamp, &first, NULL);
+    else if (hazard == HAZARD_RACE)
+        weigh_race(block, severity, &last, &later->stamp, known);
     return is_error;
 }

@@ -37,21 +37,37 @@ static char *mend_within_core(const struct checked_block *block, const struct fi
 }
 
 /* A cross-core flag names no scalar pipe. A barrier stands in for one on either side. */
-static char *mend_across_cores(const struct finding *race)
+static char *cross_flag_between(const struct stamp *earlier, const struct stamp *later)
 {
-    const struct stamp *earlier = &race->earlier, *later = &race->later;
     bool pair = lane_core(earlier->lane) && lane_core(later->lane);
     const char *mode = pair ? "PTO_CROSS_PAIR" : "PTO_CROSS_BLOCK";
     const char *drain = "pipe_barrier(PIPE_ALL); ";
+    const char *lag = later->execution > earlier->execution
+                          ? ", and only the turn that comes back to these bytes waits"
+                          : "";
     return g_strdup_printf(
         "add %sset_cross_flag(PIPE_%s, %s, id); after line %d, and wait_cross_flag(PIPE_%s, %s, "
-        "id); %sbefore line %d, with an unused id; both vector cores must %s",
+        "id); %sbefore line %d, with an unused id; both vector cores must %s%s",
         stamp_is_scalar(earlier) ? drain : "", stamp_is_scalar(earlier) ? "MTE3" : pipe_of(earlier),
         mode, earlier->site->line, stamp_is_scalar(later) ? "MTE2" : pipe_of(later), mode,
         stamp_is_scalar(later) ? drain : "", later->site->line,
         pair                       ? "set and wait"
         : lane_core(earlier->lane) ? "set"
-                                   : "wait");
+                                   : "wait",
+        lag);
+}
+
+/* A core that nothing holds back runs ahead, and its later turns seem to come first. */
+static char *mend_across_cores(const struct checked_block *block, const struct finding *race)
+{
+    const struct stamp *earlier = &race->earlier, *later = &race->later;
+    char *forth = cross_flag_between(earlier, later);
+    if (earlier->execution <= later->execution ||
+        !block->order.lane[later->lane].clock.done.of[earlier->lane])
+        return forth;
+    g_autofree char *otherwise = forth, *back = cross_flag_between(later, earlier);
+    return g_strdup_printf("if line %d has got ahead, %s; or else %s", earlier->site->line, back,
+                           otherwise);
 }
 
 static char *mend_across_blocks(const struct finding *race)
@@ -67,7 +83,7 @@ static char *mend_order(const struct checked_block *block, const struct finding 
     if (race->earlier.block != race->later.block)
         return mend_across_blocks(race);
     return stamps_share_core(&race->earlier, &race->later) ? mend_within_core(block, race)
-                                                           : mend_across_cores(race);
+                                                           : mend_across_cores(block, race);
 }
 
 /* A scalar read that another core's write meets again and again is most likely a spin. */

@@ -36,6 +36,7 @@ static void close_lane(struct lane_order *lane)
         remote_release(lane->past[i].clock.remote);
     clock_clear(&lane->clock);
     lane->heard = lane->past_count = lane->deferred_next = lane->deferred_count = 0;
+    lane->issued_at = 0;
     lane->changed = false;
 }
 
@@ -119,6 +120,7 @@ void order_hear(struct order *order, int lane)
                order->running.moment ? &order->running.moment->clock : &order->lane[scalar].clock);
     uint32_t *issued = &state->clock.done.of[CLOCK_ISSUED + core];
     *issued = MAX(*issued, order->running.scalar_epoch);
+    state->issued_at = order->running.scalar_epoch;
     state->changed = true;
 }
 
@@ -149,6 +151,7 @@ void order_remember(struct order *order, int lane)
         past->clock.remote = NULL;
     clock_copy(&past->clock, &state->clock);
     past->position = order->epoch[lane];
+    past->issued_at = state->issued_at;
     if (lane_pipe(lane) == PIPE_S) {
         past->position = ++order->core[lane_core(lane)].scalar_position;
         past->clock.done.of[lane] = order->epoch[lane];
@@ -185,6 +188,16 @@ struct epochs order_done_with(const struct order *order, int lane, uint32_t epoc
     struct epochs done = past && past->position <= epoch ? past->clock.done : (struct epochs){0};
     done.of[lane] = epoch;
     return done;
+}
+
+bool order_was_overtaken(const struct order *order, int lane, uint32_t epoch)
+{
+    if (!order->running.moment)
+        return false;
+    if (lane_pipe(lane) == PIPE_S)
+        return epoch > order->running.scalar_epoch;
+    const struct past *past = find_past(&order->lane[lane], epoch);
+    return past && past->position <= epoch && past->issued_at >= order->running.scalar_epoch;
 }
 
 static void wait_for_event(struct order *order, struct clock *clock, pto_event event)

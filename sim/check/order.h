@@ -18,14 +18,15 @@ struct deferral {
 
 /* What a lane knew from one of its instructions on. */
 struct past {
-    uint32_t position;
+    uint32_t position, issued_at;
     struct clock clock;
 };
 
 struct lane_order {
     struct clock clock;
-    uint32_t heard; /* the core's `news` when the lane last took in its scalar lane's clock */
-    bool changed;   /* since the last of `past` */
+    uint32_t heard;     /* the core's `news` when the lane last took in its scalar lane's clock */
+    uint32_t issued_at; /* the scalar lane's epoch when its last record was issued */
+    bool changed;       /* since the last of `past` */
     uint32_t past_count;
     struct past *past;
     uint32_t deferred_next, deferred_count, deferred_room;
@@ -84,6 +85,9 @@ void moment_release(struct moment *moment);
 
 /* All that is complete once the lane's access of this epoch is. */
 struct epochs order_done_with(const struct order *order, int lane, uint32_t epoch);
+
+/* Whether the present record was issued before the access of this epoch on a lane of its core. */
+bool order_was_overtaken(const struct order *order, int lane, uint32_t epoch);
 
 /* Whether a poll had seen the store when the lane's access of this epoch was issued. */
 bool order_saw_store(const struct order *order, struct lone_store store, int lane, uint32_t epoch);

@@ -6,12 +6,20 @@ static bool same_party(const struct party *a, const struct party *b)
            a->position == b->position;
 }
 
-/* Of two blocks, either can be the later. */
+/* Of two blocks, either can be the later. So it can in one core, where reports follow the order of
+ * issue and the oracle that of running. */
+static bool may_be_turned(const struct oracle_race *race)
+{
+    return race->earlier.block != race->later.block ||
+           (race->earlier.lane != race->later.lane &&
+            lane_core(race->earlier.lane) == lane_core(race->later.lane));
+}
+
 static bool is_this_race(const struct diagnostic *report, const struct oracle_race *race)
 {
     return report->severity == race->severity && report->space == race->space &&
            ((same_party(&report->at, &race->later) && same_party(&report->other, &race->earlier)) ||
-            (race->earlier.block != race->later.block && same_party(&report->at, &race->earlier) &&
+            (may_be_turned(race) && same_party(&report->at, &race->earlier) &&
              same_party(&report->other, &race->later)));
 }
 
@@ -22,8 +30,9 @@ static bool covers_race(const struct diagnostic *report, const struct oracle_rac
         return false;
     if (report->at.site == race->later.site)
         return race->space != SPACE_GM || report->other.site == race->earlier.site;
-    return race->earlier.block != race->later.block && report->at.site == race->earlier.site &&
-           report->other.site == race->later.site;
+    return may_be_turned(race) && report->other.site == race->later.site &&
+           (race->space == SPACE_GM ? report->at.site == race->earlier.site
+                                    : report->at.lane == race->earlier.lane);
 }
 
 static char *describe(const char *problem, enum severity severity, const struct party *a,

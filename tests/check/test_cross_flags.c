@@ -73,3 +73,25 @@ TEST(an_id_changes_its_mode_only_when_it_is_drained)
             }
     }
 }
+
+PTO_KERNEL(no_flag_back, PTO_MIXED, (pto_tensor, x))
+{
+    pto_auto_sync();
+    pto_tile tile = PTO_TILE(pto_is_cube() ? PTO_MAT : PTO_VEC, PTO_F32, 1, 8);
+    for (int i = 0; i < 3; i++) {
+        if (pto_is_cube()) {
+            TSTORE(pto_window(x, 0, 0, 1, 8), tile, TLOAD(tile, pto_window(x, 1, 0, 1, 8)));
+            set_cross_flag(PIPE_MTE3, PTO_CROSS_BLOCK, 0);
+        } else {
+            wait_cross_flag(PIPE_MTE2, PTO_CROSS_BLOCK, 0);
+            TLOAD(tile, pto_window(x, 0, 0, 1, 8));
+        }
+    }
+}
+
+TEST(a_producer_that_runs_ahead_is_told_to_wait_for_a_flag_back)
+{
+    start_machine("a2a3");
+    assert_reports(RUN_KERNEL(no_flag_back, 1, new_tensor(PTO_F32, 2, 8)), FAULT_RACE,
+                   "has got ahead, add set_cross_flag(PIPE_MTE2");
+}

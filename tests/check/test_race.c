@@ -357,3 +357,27 @@ TEST(a_call_that_fits_no_form_is_shown_the_kinds_that_do)
     assert_reports(RUN_KERNEL(operands_swapped, 1, new_tensor(PTO_F32, 1, 64)), FAULT_TYPE,
                    "write TLOAD(dst, pto_tensor gm) or TLOAD(pto_image dst, pto_tensor gm)");
 }
+
+/* The store is held until the round ends, so all the fills run before it. */
+PTO_KERNEL(refill_behind_an_atomic_store, PTO_VECTOR, (pto_tensor, x), (bool, mended))
+{
+    pto_tile tile = F32_TILE(1, 8);
+    for (int i = 0; i < 3; i++) {
+        pipe_barrier(PIPE_V);
+        if (mended) {
+            set_flag(PIPE_MTE3, PIPE_V, EVENT_ID0);
+            wait_flag(PIPE_MTE3, PIPE_V, EVENT_ID0);
+        }
+        pto_event filled = TEXPANDS(tile, 1.0f);
+        TSTORE(x, tile, PTO_ATOMIC_ADD, filled);
+    }
+}
+
+TEST(a_mend_follows_the_order_of_issue_when_a_pipe_is_held_back)
+{
+    start_machine("a2a3");
+    pto_tensor x = new_tensor(PTO_F32, 1, 8);
+    assert_reports(RUN_KERNEL(refill_behind_an_atomic_store, 1, x, false), FAULT_RACE,
+                   "add set_flag(PIPE_MTE3, PIPE_V, EVENT_ID0)");
+    assert_clean(RUN_KERNEL(refill_behind_an_atomic_store, 1, x, true));
+}
