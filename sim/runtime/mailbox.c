@@ -6,11 +6,13 @@
 enum {
     LETTER_BYTES = 512,   /* the largest write that leaves one */
     KEPT_LETTERS = 16384, /* by a launch */
+    MOST_REPEATS = 16,    /* of one answer, once the word has changed */
     DIRTY_LINES = 64      /* past these a core's oldest line is written back by itself */
 };
 
 struct letter {
     struct access write;
+    int64_t block;
     struct signal *signal;
     uint8_t left[]; /* the bytes after the write, run by run */
 };
@@ -23,9 +25,11 @@ struct dirty_line {
 /* What a core last heard of one word. */
 struct answer {
     uint64_t bits;
-    uint64_t letter;       /* the number of the one that it came from */
-    uint64_t first_unread; /* the core has waited for the word's letters before this one */
-    bool is_stale, is_repeat;
+    uint64_t letter;            /* the number of the one that it came from */
+    bool is_stale;              /* a later one had written the word */
+    uint64_t first_unread;      /* the core has waited for the word's letters before this one */
+    uint64_t letters_end, news; /* the block's, at that time */
+    int repeats;
 };
 
 struct post {
@@ -65,6 +69,7 @@ static void send_letter(struct core *core, pto_pipe pipe, const struct site *sit
     struct launch *launch = core->block->launch;
     struct letter *letter = g_malloc(sizeof *letter + region_bytes(&write->region));
     letter->write = *write;
+    letter->block = core->block->index;
     g_mutex_lock(&launch->lock);
     letter->signal = signal_new(&launch->signals, 1, true);
     g_mutex_unlock(&launch->lock);
@@ -180,6 +185,17 @@ void mailbox_post(struct block *block, struct letter *letter)
 void mailbox_catch_up(struct block *block)
 {
     block->horizon = block->launch->letters_posted + block->outbox.length;
+    block->news++;
+}
+
+void mailbox_note_run(struct block *block, const struct record *record)
+{
+    block->news += record->op && record->op->locate;
+    for (int i = 0; i < record->access_count; i++) {
+        const struct access *access = &record->accesses[i];
+        block->news += access->space == SPACE_GM && (access->mode & ACCESS_WRITE) &&
+                       regions_meet(&access->region, &block->polled);
+    }
 }
 
 static struct letter *letter_at(const struct launch *launch, uint64_t number)
@@ -197,7 +213,7 @@ void mailbox_collect(struct block *block)
     struct launch *launch = block->launch;
     for (struct letter *letter; (letter = g_queue_pop_head(&block->outbox));) {
         uint64_t number = launch->letters_posted++;
-        block->horizon = MAX(block->horizon, number);
+        block->letters_end = number + 1;
         if (number < KEPT_LETTERS) {
             g_ptr_array_add(launch->letters, letter);
             continue;
@@ -248,26 +264,54 @@ static void wait_for_writers(struct core *core, uint64_t first, uint64_t end)
     }
 }
 
-/* The oldest value that the word can have for this core, from the block's horizon on. A core that
- * has done some work since its last poll may be asking for another value, and hears the same once
- * more. Otherwise it hears the next, so that a loop gets on. */
-static struct answer next_answer(const struct core *core, const struct answer *last, bool spins,
+/* A block knows of its own writes to the word. It hears one only if that is its latest letter:
+ * otherwise it may have cleared the word with a large store, and told others so. */
+static uint64_t past_own_writes(const struct core *core, uint64_t from, uint64_t unchecked)
+{
+    const struct block *block = core->block;
+    uint64_t first = MAX(MAX(from, unchecked), first_kept(block->launch));
+    for (uint64_t number = block->letters_end; number-- > first;) {
+        const struct letter *letter = letter_at(block->launch, number);
+        if (letter->block == block->index &&
+            regions_meet(&letter->write.region, &core->post->word.region))
+            return number + (number + 1 < block->letters_end);
+    }
+    return from;
+}
+
+/* The oldest value that the word can have for this core, after the last that it heard. */
+static struct answer next_answer(const struct core *core, const struct answer *last,
                                  uint64_t bits_in_memory)
 {
     const struct launch *launch = core->block->launch;
     uint64_t from = core->block->horizon, end = launch->letters_posted;
     if (last)
-        from = MAX(from,
-                   last->is_stale ? last->letter + (spins || last->is_repeat) : last->first_unread);
-    struct answer answer = {bits_in_memory, next_letter(core, from), end};
-    answer.is_repeat = last && last->letter == answer.letter;
+        from = MAX(from, last->is_stale ? last->letter + 1 : last->first_unread);
+    from = past_own_writes(core, from, last ? last->letters_end : 0);
+    struct answer answer = {bits_in_memory, next_letter(core, from), false, end};
     for (uint64_t next; (next = next_letter(core, answer.letter + 1)) < end; answer.letter = next) {
         const uint8_t *word = word_in(letter_at(launch, answer.letter), &core->post->word.region);
         if (word)
-            return (struct answer){element_load(word, core->post->dtype, 0), answer.letter,
-                                   answer.letter + 1, true, answer.is_repeat};
+            return (struct answer){element_load(word, core->post->dtype, 0), answer.letter, true,
+                                   answer.letter + 1};
     }
     return answer;
+}
+
+/* A core that has done some work since its last poll may be asking for another value, which the
+ * last answer could satisfy too. One that spins, or keeps asking, must get on. */
+static bool hears_again(const struct core *core, struct answer *last, bool spins,
+                        uint64_t bits_in_memory)
+{
+    return (!last->is_stale && last->bits == bits_in_memory) ||
+           (!spins && last->news == core->block->news && last->repeats++ < MOST_REPEATS);
+}
+
+static void give(struct core *core, uint64_t bits)
+{
+    core->post->bits = bits;
+    core->post->records_at_answer = core->records;
+    core->post->polling = false;
 }
 
 /* A poll that learns nothing leaves no record: its time is the wait of the poll that does. Nor do
@@ -278,15 +322,15 @@ void mailbox_answer(struct core *core)
     struct block *block = core->block;
     const struct access *word = &post->word;
     void *address = (void *)(uintptr_t)word->region.start;
-    const struct answer *last = g_hash_table_lookup(post->answers, address);
-    post->bits =
+    struct answer *last = g_hash_table_lookup(post->answers, address);
+    uint64_t bits =
         element_load(allocation_data(word->allocation, word->region.start), post->dtype, 0);
-    if (last && !last->is_stale && last->bits == post->bits) {
-        post->polling = false;
+    bool spins = last && post->records_at_answer == core->records;
+    if (last && hears_again(core, last, spins, bits)) {
+        give(core, last->bits);
         return;
     }
-    bool spins = last && post->records_at_answer == core->records;
-    struct answer answer = next_answer(core, last, spins, post->bits);
+    struct answer answer = next_answer(core, last, bits);
     if (!answer.is_stale && mailbox_unflushed_write(core))
         return;
 
@@ -303,9 +347,12 @@ void mailbox_answer(struct core *core)
                                                          .accesses = word,
                                                          .access_count = 1}});
     }
-    g_hash_table_insert(post->answers, address, g_memdup2(&answer, sizeof answer));
-    post->bits = answer.bits;
-    post->records_at_answer = core->records;
-    post->polling = false;
+    block->polled = region_is_empty(&block->polled)
+                        ? word->region
+                        : region_around(&block->polled, &word->region, &block->polled);
     block->progressed = true;
+    answer.letters_end = block->letters_end;
+    answer.news = ++block->news;
+    g_hash_table_insert(post->answers, address, g_memdup2(&answer, sizeof answer));
+    give(core, answer.bits);
 }

@@ -3,8 +3,8 @@
  *
  * Were a poll to read memory, a writer that happened to be ahead would order more than the loop
  * asks for, and hide its races. So letters are numbered, and a block hears them one by one. Its
- * horizon is the number that it has reached: no letter after it is ordered before the block's next
- * poll. */
+ * horizon is the number that it has reached: no other block's later letter is ordered before its
+ * next poll. */
 #ifndef SIM_RUNTIME_MAILBOX_H
 #define SIM_RUNTIME_MAILBOX_H
 
@@ -24,6 +24,8 @@ void mailbox_flush(struct core *core, const struct region *region);
 void mailbox_post(struct block *block, struct letter *letter);
 /* The block meets others, so any letter so far may be ordered before its next poll. */
 void mailbox_catch_up(struct block *block);
+/* For each record of a block that has polled: it may write a polled word. */
+void mailbox_note_run(struct block *block, const struct record *record);
 
 /* Pauses the core until the word's bits can be given. */
 uint64_t mailbox_poll(struct core *core, const struct access *word, pto_dtype dtype);

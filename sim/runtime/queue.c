@@ -60,6 +60,8 @@ static inline void run(struct core *core, const struct task *task)
 {
     struct block *block = core->block;
     const struct record *record = &task->record;
+    if (G_UNLIKELY(!region_is_empty(&block->polled)))
+        mailbox_note_run(block, record);
     if (record->kind == RECORD_WORK) {
         execute(core, record);
         block->lanes[record->lane].run++;

@@ -113,7 +113,12 @@ struct block {
     struct channel *cross_flags;
     GArray *cross_arrivals; /* see cross.c */
     GQueue outbox;          /* letters that the launch has yet to take */
-    uint64_t horizon;       /* see mailbox.h */
+
+    /* For pto_poll: see mailbox.h. */
+    uint64_t horizon;
+    uint64_t letters_end; /* one past the number of its latest */
+    struct region polled; /* around all the words */
+    uint64_t news;        /* counts what may have put its answers out of date */
 
     bool progressed; /* in this round */
     bool ended, counted;

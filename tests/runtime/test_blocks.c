@@ -203,6 +203,30 @@ TEST(a_writer_that_is_ahead_hides_no_race_from_a_poll)
     assert_reports(RUN_KERNEL(follow, 2, rows, new_tensor(PTO_I32, 1, 16), 1), FAULT_RACE, "TLOAD");
 }
 
+/* Block 0 fills a ring of rows, and block 1 empties it. Each counts its turns in `counts`. */
+PTO_KERNEL(ring_of_rows, PTO_VECTOR, (pto_tensor, ring), (pto_tensor, counts), (int, too_few))
+{
+    pto_tile row = PTO_TILE(PTO_VEC, PTO_F32, 1, 8);
+    int64_t me = get_block_idx(), slots = pto_rows(ring);
+    for (int64_t i = 0; i < 20; i++) {
+        pto_tensor slot = pto_window(ring, i % slots, 0, 1, 8);
+        while (pto_poll(counts, !me, 0) <= (me ? i : i - slots - too_few))
+            continue;
+        TSYNC(me ? TLOAD(row, slot) : TSTORE(slot, row, TEXPANDS(row, i)));
+        pto_set(counts, me, 0, i + 1);
+        pto_flush(counts);
+    }
+}
+
+TEST(a_reader_that_keeps_up_hides_no_race_in_a_ring)
+{
+    start_machine("a2a3");
+    pto_tensor ring = new_tensor(PTO_F32, 4, 8);
+    assert_clean(RUN_KERNEL(ring_of_rows, 2, ring, new_tensor(PTO_I32, 2, 16), 0));
+    assert_reports(RUN_KERNEL(ring_of_rows, 2, ring, new_tensor(PTO_I32, 2, 16), 1), FAULT_RACE,
+                   "TSTORE");
+}
+
 /* Block 0 counts to 5 in word 0. Block 1 polls that just once, after a meeting or after word 16. */
 PTO_KERNEL(poll_once, PTO_VECTOR, (pto_tensor, words), (bool, meets))
 {
