@@ -88,7 +88,7 @@ static void report_clash(const struct use *earlier, const struct use *later)
         message, note,
         by_host ? "call aclrtSynchronizeStream first; a call without a stream waits for none"
                 : "put aclrtRecordEvent after the first and aclrtStreamWaitEvent before the "
-                  "second, or queue both on one stream"});
+                  "second (in a case, `after`), or queue both on one stream"});
 }
 
 static void report_free(const struct use *use)
