@@ -33,6 +33,8 @@ struct signal *signal_new(struct signal_pool *pool, int32_t sets, bool shared)
     signal->pool = pool;
     signal->next = NULL;
     signal->arrival = (struct arrival){0};
+    /* Here and not on release, which mostly falls to the one thread that does the timing. */
+    clock_clear(&signal->clock);
     return signal;
 }
 

@@ -40,7 +40,6 @@ static inline void signal_release(struct signal *signal)
 {
     if (--signal->holders > 0)
         return;
-    clock_clear(&signal->clock);
     signal->next = signal->pool->spare;
     signal->pool->spare = signal;
 }
