@@ -20,6 +20,9 @@ target_compile_options(ptosim_settings INTERFACE
     -Wno-format-nonliteral -Wno-missing-field-initializers -Wno-psabi
     $<$<BOOL:${PTOSIM_WERROR}>:-Werror>)
 
+# A project that fetches ptosim may have no build type, and still wants a fast simulator.
+target_compile_options(ptosim_settings INTERFACE $<$<CONFIG:>:-O3>)
+
 set(instrumentation "")
 if(PTOSIM_SANITIZE)
     list(APPEND instrumentation -fsanitize=${PTOSIM_SANITIZE} -fno-sanitize-recover=all

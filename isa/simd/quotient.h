@@ -62,8 +62,10 @@ static inline vf32 exact_remainder(vf32 a, vf32 b)
         double_vf64 unit = TO_DOUBLES(SELECT(open, divisor, SPLAT(vf32, __FLT_MAX__)));
         double_vu64 excess = ((double_vu64)left >> 52) - ((double_vu64)unit >> 52) - 25;
         unit = (double_vf64)((double_vu64)unit + ((excess & ((excess >> 63) - 1)) << 52));
-        vi32 times = __builtin_convertvector(left / unit, vi32);
-        rest = SELECT(open, TO_FLOATS(left - TO_DOUBLES(times) * unit), rest);
+        /* Back by way of the bits of 2^52: unoptimised, gcc 12 crashes on a plain conversion. */
+        vu32 whole = (vu32) __builtin_convertvector(left / unit, vi32);
+        double_vu64 biased = __builtin_convertvector(whole, double_vu64) | UINT64_C(1075) << 52;
+        rest = SELECT(open, TO_FLOATS(left - ((double_vf64)biased - 0x1p52) * unit), rest);
     }
     return (vf32)((vu32)rest | sign_bit(a) | (vu32)is_nan);
 }

@@ -70,7 +70,7 @@ check_deb() {
 check_fetch_content() {
     "$(dirname "$CMAKE")/cpack" --config "$build/CPackSourceConfig.cmake" -B .
     test -z "$(tar -tf ptosim-*.tar.gz | grep -E '^[^/]*/(\.git|build[^/]*)/')"
-    build_sample -DPTOSIM_LEVELS=baseline -DPTOSIM_ARCHIVE="$(echo "$work"/ptosim-*.tar.gz)"
+    build_sample -DPTOSIM_ARCHIVE="$(echo "$work"/ptosim-*.tar.gz)"
 }
 
 "check_$check"
