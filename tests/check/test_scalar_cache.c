@@ -157,3 +157,43 @@ TEST(a_poll_that_sees_a_scalar_write_knows_its_flush)
     start_machine("a2a3");
     assert_clean(RUN_KERNEL(take_turns_by_polling, 8, new_tensor(PTO_I32, 1, 16)));
 }
+
+PTO_KERNEL(flush_one_of_many, PTO_VECTOR, (pto_tensor, x), (int, loaded_row))
+{
+    for (int64_t row = 0; row < pto_rows(x); row++)
+        pto_set(x, row, 3, 7.0f);
+    pto_flush(pto_window(x, 5, 0, 1, 16));
+    pipe_barrier(PIPE_ALL);
+    TLOAD(PTO_TILE(PTO_VEC, PTO_F32, 1, 16), pto_window(x, loaded_row, 0, 1, 16));
+}
+
+TEST(a_flush_writes_back_its_own_line_and_not_the_next)
+{
+    start_machine("a2a3");
+    pto_tensor x = new_tensor(PTO_F32, 12, 16);
+    assert_clean(RUN_KERNEL(flush_one_of_many, 1, x, 5));
+    for (int row = 4; row <= 6; row += 2)
+        assert_only(RUN_KERNEL(flush_one_of_many, 1, x, row), FAULT_CACHE, SEVERITY_ERROR,
+                    "pto_flush");
+}
+
+PTO_KERNEL(two_words_in_a_line, PTO_VECTOR, (pto_tensor, words), (pto_tensor, seen))
+{
+    if (get_block_idx() == 1) {
+        pto_set(words, 0, 9, 4);
+        pto_set(words, 0, 2, 30);
+        pto_flush(words);
+        return;
+    }
+    while (!pto_poll(words, 0, 9))
+        continue;
+    pto_set(seen, 0, 0, pto_poll(words, 0, 9) + pto_poll(words, 0, 2));
+}
+
+TEST(one_flush_shows_a_poll_every_write_to_its_line)
+{
+    start_machine("a2a3");
+    pto_tensor seen = new_tensor(PTO_I32, 1, 16);
+    assert_clean(RUN_KERNEL(two_words_in_a_line, 2, new_tensor(PTO_I32, 1, 16), seen));
+    assert_int_equal(*(int32_t *)tensor_data(seen), 34);
+}
