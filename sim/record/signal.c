@@ -18,23 +18,23 @@ static struct signal *take_unused(struct signal_pool *pool)
         *chunk = (struct signal_chunk){pool->chunks, 0, room};
         pool->chunks = chunk;
     }
-    chunk->signals[chunk->used] = (struct signal){0};
     return &chunk->signals[chunk->used++];
+}
+
+/* Its clock is let go here and not on release, which mostly falls to the timing's one thread. */
+static struct signal *take_spare(struct signal_pool *pool)
+{
+    struct signal *signal = pool->spare;
+    pool->spare = signal->next;
+    if (signal->clock.remote)
+        remote_release(signal->clock.remote);
+    return signal;
 }
 
 struct signal *signal_new(struct signal_pool *pool, int32_t sets, bool shared)
 {
-    struct signal *signal = pool->spare ? pool->spare : take_unused(pool);
-    pool->spare = signal->next;
-    signal->sets = sets;
-    signal->sets_run = 0;
-    signal->holders = 1;
-    signal->shared = shared;
-    signal->pool = pool;
-    signal->next = NULL;
-    signal->arrival = (struct arrival){0};
-    /* Here and not on release, which mostly falls to the one thread that does the timing. */
-    clock_clear(&signal->clock);
+    struct signal *signal = pool->spare ? take_spare(pool) : take_unused(pool);
+    *signal = (struct signal){.sets = sets, .holders = 1, .shared = shared, .pool = pool};
     return signal;
 }
 
