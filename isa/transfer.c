@@ -31,7 +31,7 @@ static bool converts_layout(const struct op *op, const struct view *tile, const 
     if (tile->space != (enum space)PTO_MAT || layout_is_fractal(tensor->layout) ||
         dtype_bits(tile->dtype) == 64)
         return false;
-    if (tile->layout == PTO_ZZ || tile->layout == PTO_NN)
+    if (layout_is_of_scales(tile->layout))
         return tile->dtype == PTO_F8E8M0;
     if (tile->layout == PTO_NZ)
         return tensor->layout == PTO_ND || (a5 && dtype_bits(tile->dtype) >= 8);

@@ -1,5 +1,6 @@
 #include "isa/simd/blocking.h"
 
+#include "isa/composite.h"
 #include "isa/simd/copy.h"
 #include "memory/units.h"
 
@@ -38,7 +39,7 @@ static struct blocking blocking_of(const struct image *image, const struct view 
 bool is_unblocked(const struct image *image, const struct view *gm)
 {
     if (view_is_empty(gm) || layout_is_fractal(gm->layout) || image->groups > 1 ||
-        image->c0 * dtype_bits(gm->dtype) != BLOCK_BYTES * 8)
+        image->c0 != block_elements(gm))
         return false;
     struct blocking to = blocking_of(image, gm);
     if (image_holds_filters(image))
@@ -55,7 +56,7 @@ static void load_pixels(const struct blocking *blocking, const struct view *from
 {
     uint8_t *start = blocking->data + first / blocking->pixels * blocking->item_pitch +
                      first % blocking->pixels * blocking->pixel_pitch;
-    int32_t c0 = BLOCK_BYTES * 8 / dtype_bits(from->dtype);
+    int32_t c0 = block_elements(from);
     for (int32_t channel = 0; channel < from->cols; channel += c0, start += blocking->block_pitch) {
         struct view block =
             view_window(from, 0, channel, from->rows, MIN(c0, from->cols - channel));

@@ -113,9 +113,7 @@ void mailbox_note_scalar_write(struct core *core, const struct access *access)
         struct region *written = &post->dirty[i].written.region;
         if (written->start - line.start >= line.run_bytes)
             continue;
-        uint64_t start = MIN(written->start, access->region.start);
-        *written =
-            region_span(start, MAX(region_end(written), region_end(&access->region)) - start);
+        *written = region_around(written, &access->region, &line);
         return;
     }
     if (post->dirty_count == DIRTY_LINES)
